@@ -1,0 +1,1 @@
+"""InboxOS turns a mailbox into tables that can be trusted."""

@@ -1,0 +1,1 @@
+"""One file per job. These are also the Python API."""

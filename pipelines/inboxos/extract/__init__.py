@@ -1,0 +1,1 @@
+"""Mail to rows: routing, typed candidates and checks."""

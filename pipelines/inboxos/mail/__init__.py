@@ -1,0 +1,1 @@
+"""Bytes to a Mail. No network, no state."""

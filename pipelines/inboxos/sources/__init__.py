@@ -1,0 +1,1 @@
+"""Where mail comes from. Each source yields raw mail and a cursor."""
