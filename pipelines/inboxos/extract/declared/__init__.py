@@ -1,0 +1,1 @@
+"""Data that a mail or a file states for machines: e-invoices and schema.org."""

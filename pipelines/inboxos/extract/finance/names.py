@@ -1,0 +1,31 @@
+"""One name for one counterparty."""
+
+import re
+
+from inboxos.extract.values.labels import fold
+
+LEGAL_FORM = (
+    r"(?:(?i:gmbh(?: ?(?:&|und|\+) ?co\.?(?: ?(?:kg|ohg))?)?|ggmbh|mbh|inc|incorporated|llc|l\.l\.c|llp|ltda?|limited|plc"
+    r"|corp|corporation|(?:pty|pvt|pte|private|co)\.?,? ?(?:ltd|limited)|s\.? ?[aà]\.? ?r\.? ?l|sasu|eurl|s\.?r\.?l"
+    r"|s\.p\.a|s\.a\.s|s\.[al]\.u|s\.c\.a|s\.[al]|[bn]\.v|v\.o\.f|bvba|sprl|sp\. ?z ?o\.? ?o|s\.r\.o|e\.[vk]|lda|oyj|kft"
+    r"|ug \(haftungsbeschränkt\)|et cie)|AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|LP)"
+)
+_ENDING = re.compile(rf"(?:[ ,]{{1,2}}{LEGAL_FORM}\.?){{1,3}}$")
+_WEB_ENDING = re.compile(r"(?i)(?<=\w)\.(?:com?\.[a-z]{2}|com|net|org|io|de|fr|es|it|nl|be|at|ch|ca|in|pl|se|eu)$")
+LONGEST_NAME = 80
+
+
+def tidy_name(name: str) -> str:
+    """The name without its legal form and web ending, and not in capitals: APPLE INC. and apple.com are Apple."""
+    name = " ".join(name.split())[:LONGEST_NAME].strip(" \"'*,;:-–|•·")
+    name = _WEB_ENDING.sub("", _ENDING.sub("", name).rstrip(" .,").removeprefix("www."))
+    if name.islower() or (name.isupper() and len(name) > 4):
+        name = " ".join(
+            word if len(word) < 4 and not re.search("[AEIOUYa-z]", word) else word.capitalize() for word in name.split()
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """What all spellings of a name have in common."""
+    return fold(tidy_name(name)).replace(" ", "")

@@ -1,0 +1,93 @@
+"""Currency signs, and which currency a sign stands for in a passage."""
+
+import re
+from functools import lru_cache
+
+from inboxos.extract.values.candidate import Passage
+from inboxos.extract.values.regions import countries_of
+
+# Codes that are also words or names (ALL, TOP, CUP, PEN, MAD) are left out: they would make amounts of plain numbers.
+CODES = (
+    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DEM DKK EGP EUR GBP HKD HRK HUF IDR ILS INR ISK JOD JPY KES "
+    "KRW KWD LKR MXN MYR NGN NOK NZD OMR PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND XAF XOF ZAR"
+).split()
+_SIGNS = {
+    "EUR": "€,Euro,Euros,euro,euros,EURO,EUROS,Eur,eur",
+    "GBP": "£",
+    "USD": "US$,US $,U$S,$US,$ US,U.S.$,usd",
+    "CAD": "CA$,C$,C $,CDN$,CAD$,$CA,$ CA",
+    "AUD": "A$,AU$,AU $,AUD$",
+    "NZD": "NZ$,NZ $",
+    "SGD": "S$,SG$",
+    "HKD": "HK$",
+    "TWD": "NT$",
+    "MXN": "MX$,Mex$",
+    "BRL": "R$",
+    "CHF": "SFr.,Fr.",
+    "INR": "₹",
+    "JPY": "円",
+    "CNY": "元,RMB,CN¥",
+    "KRW": "₩,원",
+    "PLN": "zł,zl",
+    "CZK": "Kč",
+    "HUF": "Ft",
+    "RON": "lei",
+    "TRY": "₺",
+    "RUB": "₽,руб.",
+    "UAH": "₴",
+    "ILS": "₪",
+    "THB": "฿",
+    "VND": "₫",
+    "PHP": "₱",
+    "NGN": "₦",
+}
+_CODE_OF = {sign: code for code, signs in _SIGNS.items() for sign in signs.split(",")} | {code: code for code in CODES}
+_DOLLARS = {"US": "USD", "CA": "CAD", "AU": "AUD", "NZ": "NZD", "SG": "SGD", "HK": "HKD"}
+_PESOS = {"MX": "MXN", "AR": "ARS", "CL": "CLP", "CO": "COP"}
+_CROWNS = {"SE": "SEK", "NO": "NOK", "DK": "DKK", "IS": "ISK"}
+_SHARED_SIGNS = {
+    "$": _DOLLARS | _PESOS,
+    **dict.fromkeys(("kr", "kr.", "Kr", "Kr."), _CROWNS),
+    **dict.fromkeys(("¥", "￥"), {"JP": "JPY", "CN": "CNY"}),
+    **dict.fromkeys(("Rs", "Rs.", "₨"), {"IN": "INR", "PK": "PKR", "LK": "LKR"}),
+}
+_NOT_AFTER_A_LETTER = r"(?<![^\W\d_])"
+_NOT_BEFORE_A_LETTER = r"(?![^\W\d_])"
+
+
+def _alternatives(signs: list[str]) -> str:
+    return "|".join(map(re.escape, sorted(signs, key=len, reverse=True)))
+
+
+_ALL = [*_CODE_OF, *_SHARED_SIGNS]
+UNIT = (
+    f"(?:{_NOT_AFTER_A_LETTER}(?:{_alternatives([sign for sign in _ALL if len(sign) > 1])}){_NOT_BEFORE_A_LETTER}"
+    f"|[{''.join(sign for sign in _ALL if len(sign) == 1)}])"
+)
+"""A pattern for any currency's code or sign."""
+
+
+@lru_cache(maxsize=4)
+def units_in(passage: Passage) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(UNIT, passage.text)))
+
+
+def code_of(unit: str) -> str | None:
+    """The currency of a sign that only one currency uses."""
+    return _CODE_OF.get(unit)
+
+
+def currencies_of(unit: str, passage: Passage) -> tuple[tuple[str, ...], bool]:
+    """What a sign may stand for, likeliest first, and whether the passage settles it. No sign: what the passage uses."""
+    if unit in _CODE_OF:
+        return (_CODE_OF[unit],), True
+    if not unit:
+        readings = [currencies_of(other, passage) for other in units_in(passage)]
+        codes = tuple(dict.fromkeys(codes[0] for codes, _ in readings))
+        return codes, len(codes) == 1 and all(sure for _, sure in readings)
+    by_country = _SHARED_SIGNS[unit]
+    named = {_CODE_OF.get(other) for other in units_in(passage)}
+    likely = [code for code in by_country.values() if code in named] or [
+        code for country, code in by_country.items() if country in countries_of(passage)
+    ]
+    return tuple(dict.fromkeys([*likely, *by_country.values()]))[:4], len(likely) == 1

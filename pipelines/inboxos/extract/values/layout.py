@@ -1,0 +1,142 @@
+"""Where a value stands: the words to its left, above it and after it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from inboxos.extract.values.candidate import Candidate, Passage
+
+MOST_VALUES = 5_000  # Of one type in one passage.
+_REACH = 160  # Characters looked at on either side of a value.
+_TALLEST_STACK = 8
+_CELL_BREAK = re.compile(r"[\t|]|[ \xa0]{3}")
+_WORD = re.compile(r"[^\W\d_]{2}|#|[nN][°º]|[^\W\d_]\.[^\W\d_]")
+_RATE = re.compile(r"\d[\d.,]{0,6} ?%")
+_FIGURE = re.compile(r"\d")
+_CODE_ALONE = re.compile(r"\W*(?:EUR|USD|GBP|CHF|CAD|AUD|PLN|SEK|NOK|DKK|INR|Rs|kr|zł)\W*")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{5})[.!?] +(?=[A-Z][a-z]* )")
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A match of a pattern, and its place."""
+
+    match: re.Match[str]
+    line: int
+    since: int  # Where the match before it on this line ended.
+
+
+@lru_cache(maxsize=4)
+def lines_of(text: str) -> list[str]:
+    return text.split("\n")
+
+
+def cells_of(line: str) -> list[str]:
+    return [cell for cell in map(str.strip, _CELL_BREAK.split(line)) if cell.strip(":")]
+
+
+def spots(passage: Passage, pattern: re.Pattern[str], accept: Callable[[re.Match[str]], bool]) -> Iterator[Spot]:
+    """Each accepted match in the lines that hold a digit. A refused match uses up none of the text."""
+    count = 0
+    for number, line in enumerate(lines_of(passage.text)):
+        if not _FIGURE.search(line):
+            continue
+        since = position = 0
+        while match := pattern.search(line, position):
+            position = match.start() + 1
+            if accept(match):
+                yield Spot(match, number, since)
+                since = position = match.end()
+                count += 1
+                if count == MOST_VALUES:
+                    return
+
+
+def place(
+    passage: Passage, spot: Spot, value: str, *, doubt: str = "", others: tuple[str, ...] = (), unit: str = ""
+) -> Candidate:
+    """The value as a candidate, with the words around it."""
+    lines = lines_of(passage.text)
+    line, (start, end) = lines[spot.line], spot.match.span()
+    before, rest = line[max(0, start - _REACH) : start], line[end : end + _REACH]
+    label = _left(before[max(0, len(before) - (start - spot.since)) :]) or _left(before)
+    heading = _above(lines, spot.line, before, rest)
+    if not label:
+        label, heading = heading, ""
+    return Candidate(
+        value=value,
+        words=f"{label} {spot.match[0]}".strip(),
+        passage=passage,
+        line=spot.line,
+        label=label,
+        heading=heading,
+        after=_CELL_BREAK.split(rest, maxsplit=1)[0].strip(),
+        doubt=doubt,
+        others=others,
+        unit=unit,
+    )
+
+
+def _has_words(text: str) -> bool:
+    return bool(_WORD.search(text)) and not _CODE_ALONE.fullmatch(text)
+
+
+def _left(before: str) -> str:
+    cell = next((cell for cell in reversed(cells_of(before)) if _has_words(cell)), "")
+    return _SENTENCE_END.split(cell)[-1]
+
+
+def _is_label(text: str) -> bool:
+    return _has_words(text) and not _FIGURE.search(_RATE.sub("", text))
+
+
+def _is_bare(line: str) -> bool:
+    return bool(_FIGURE.search(line)) and not _has_words(re.sub(r"\b[A-Z]{3}\b", "", line))
+
+
+def _nearby(lines: list[str], start: int, step: int, count: int) -> list[str]:
+    """The next lines with something on them, walking up or down from `start`."""
+    found: list[str] = []
+    for number in range(start + step, start + step * (3 * count + 2), step):
+        if not 0 <= number < len(lines) or len(found) == count:
+            break
+        line = lines[number][: 4 * _REACH]
+        if line.strip(" \t\xa0-=_*|+"):
+            found.append(line)
+    return found
+
+
+def _above(lines: list[str], number: int, before: str, rest: str) -> str:
+    column = len(cells_of(before + "0")) - 1
+    width = column + len(cells_of("0" + rest))
+    if width == 1:
+        return "" if _has_words(before) else _stacked(lines, number)
+    for line in _nearby(lines, number, -1, 2):
+        heads = cells_of(line)
+        # Rows of totals leave out their first cells, so unequal rows are lined up on the right.
+        index = column + len(heads) - width
+        if len(heads) > 1 and index >= 0:
+            alike = len(heads) == width or all(map(_is_label, heads))
+            return heads[index] if alike and _is_label(heads[index]) else ""
+    return ""
+
+
+def _stacked(lines: list[str], number: int) -> str:
+    """The label of a value alone on its line: the line above, or its match in a block of labels above a block of values."""
+    above = _nearby(lines, number, -1, 1)
+    if not above:
+        return ""
+    if _is_bare(lines[number][:_REACH]):
+        above = _nearby(lines, number, -1, 2 * _TALLEST_STACK)
+        earlier = _count_bare(above)
+        height = earlier + 1 + _count_bare(_nearby(lines, number, 1, _TALLEST_STACK))
+        block = above[earlier : earlier + height]
+        if len(block) == height and all(map(_is_label, block)):
+            return cells_of(block[height - 1 - earlier])[-1]
+    cells = cells_of(above[0])
+    return _SENTENCE_END.split(cells[-1])[-1][-_REACH:] if cells and _is_label(cells[-1][-25:]) else ""
+
+
+def _count_bare(lines: list[str]) -> int:
+    return next((index for index, line in enumerate(lines) if not _is_bare(line)), len(lines))

@@ -1,0 +1,21 @@
+"""References: order, invoice, tracking and like numbers. Only a label tells which is which."""
+
+import re
+
+from inboxos.extract.values.candidate import Candidate, Passage
+from inboxos.extract.values.layout import place, spots
+
+_REFERENCE = re.compile(
+    r"(?<![\w@/$€£=?&%-])(?<!\d[.,:])(?!(?i:n[or]\.|n[or]-))(?![^\W\d]{2,20}\.\d)"
+    r"(?=[A-Za-z_/.-]{0,20}\d)[A-Za-z0-9](?:[A-Za-z0-9]|[_/.-](?=[A-Za-z0-9])){0,49}+(?![\w@%]|[,:]\d| ?[%€])"
+)
+_OTHER_VALUE = re.compile(
+    r"\d\d?([./-])\d\d?\1(?:\d\d|(?:19|20)\d\d)|(?:19|20)\d\d-[01]\d-[0-3]\d|\d+\.\d\d|\d\d?(?:st|nd|rd|th|er)"
+    r"|\d\d?-[A-Za-z]{3}-\d{2,4}"
+)
+
+
+def find_references(passage: Passage) -> list[Candidate]:
+    """Each word that holds a digit and is not a date or an amount, in reading order."""
+    found = spots(passage, _REFERENCE, lambda match: not _OTHER_VALUE.fullmatch(match[0]))
+    return [place(passage, spot, spot.match[0]) for spot in found]
