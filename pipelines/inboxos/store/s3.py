@@ -61,7 +61,8 @@ class S3Store:
 
     def get(self, name: str) -> bytes | None:
         answer = self._requests.send("GET", self._prefix + name, expect=("NoSuchKey",))
-        return None if answer.error else answer.body
+        # SeaweedFS answers for a folder as for an empty object, but with an empty ETag.
+        return None if answer.error or (not answer.body and answer.headers.get("ETag") == '""') else answer.body
 
     def put(self, name: str, data: bytes) -> None:
         self._require_bucket()

@@ -7,6 +7,7 @@ import base64
 import hashlib
 import os
 import re
+import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode, urlsplit
@@ -57,7 +58,10 @@ class BucketRequests:
         self._url = f"{settings.endpoint}/{quote(settings.bucket, safe='')}"
         self._signer = S3SigV4Auth(Credentials(settings.access_key, settings.secret_key), "s3", settings.region)
         self._pool = URLLib3Session(
-            verify=trust_roots(), timeout=(CONNECT_TIMEOUT, READ_TIMEOUT), max_pool_connections=2 * CONNECTIONS
+            verify=trust_roots(),
+            timeout=(CONNECT_TIMEOUT, READ_TIMEOUT),
+            max_pool_connections=2 * CONNECTIONS,
+            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],  # Without it, each PUT waits 40 ms.
         )
 
     def send(
