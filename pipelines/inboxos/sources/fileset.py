@@ -1,0 +1,112 @@
+"""Many files read as one source: a folder, an S3 prefix, a zip's members, or just one file.
+
+The cursor says which files are finished (see `seen`) and, for a file that holds many mails, how many of its items
+have been read. A file that failed is not finished, so the next run tries it again from the point of failure.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing
+from dataclasses import asdict, dataclass
+
+from inboxos.sources.base import Batch, Cursor, PassedOver, RawMail
+from inboxos.sources.batching import Items, Mark, batched
+from inboxos.sources.contents import Reading, items_of, unpacked_size
+from inboxos.sources.files import DAMAGE, Entry, MovedError, Stream, reason_for
+from inboxos.sources.layout import Location
+from inboxos.sources.options import ImportOptions
+from inboxos.sources.seen import Seen
+
+_MOST_PARTLY_READ = 50  # Any more are read again from their start.
+
+
+@dataclass
+class _Part:
+    """How far one file has been read."""
+
+    items: int = 0
+    position: int = 0  # In bytes, for progress.
+    failed_at: int | None = None
+
+
+@dataclass(frozen=True)
+class FileSet:
+    name: str
+    listing: Callable[[], AbstractContextManager[Sequence[Entry]]]  # Entries can be opened while it is held.
+    locate: Callable[[str], Location]
+    options: ImportOptions
+    live: bool = False
+
+    def batches(self, after: Cursor | None, size: int) -> Iterator[Batch]:
+        with self.listing() as entries:
+            run = _Run(self, entries, after or {})
+            yield from batched(run.items(), run.mark, after, size)
+
+    def remaining_bytes(self, after: Cursor | None) -> int:
+        with self.listing() as entries:
+            return _Run(self, entries, after or {}).remaining_bytes()
+
+    def first_item(self, entry: Entry) -> RawMail | PassedOver | None:
+        with closing(_Run(self, [entry], {}).items()) as items:
+            return next(items, None)
+
+
+class _Run:
+    def __init__(self, source: FileSet, entries: Sequence[Entry], cursor: Cursor) -> None:
+        self._source = source
+        self._seen = Seen(entries, cursor)
+        unread = {file.fingerprint for file in self._seen.unread}
+        self._parts = {
+            int(name, 16): _Part(**part) for name, part in cursor.get("parts", {}).items() if int(name, 16) in unread
+        }
+        self._total = sum(entry.size for entry in entries)
+        self._done = self._total - sum(file.entry.size for file in self._seen.unread)
+        self._current = _Part()
+
+    def items(self) -> Items:
+        for file in self._seen.walk():
+            part = self._current = self._parts.setdefault(file.fingerprint, _Part())
+            yield from self._resumed(file.entry, part)
+            self._done, self._current = self._done + file.entry.size, _Part()
+            if part.failed_at is None:
+                self._seen.add(file)
+            if part.failed_at and len(self._parts) <= _MOST_PARTLY_READ:
+                part.items, part.failed_at = part.failed_at, None
+            else:
+                del self._parts[file.fingerprint]
+
+    def mark(self) -> Mark:
+        parts = {f"{fingerprint:x}": asdict(part) for fingerprint, part in self._parts.items()}
+        return {**self._seen.cursor(), "parts": parts}, self._done + self._current.position, self._total
+
+    def remaining_bytes(self) -> int:
+        remaining = 0
+        for _, fingerprint, entry in self._seen.unread:
+            done = self._parts[fingerprint].position if fingerprint in self._parts else 0
+            remaining += unpacked_size(entry) * (entry.size - done) // max(entry.size, 1)
+        return remaining
+
+    def _resumed(self, entry: Entry, part: _Part) -> Items:
+        """The file's items, less those already read. A failure is told every time that it is met."""
+        with closing(self._read(entry, part)) as items:
+            for number, item in enumerate(items):
+                failed = isinstance(item, PassedOver) and item.failed
+                if failed and (part.failed_at is None or number < part.failed_at):
+                    part.failed_at = number
+                if failed or number >= part.items:
+                    part.items = max(part.items, number + 1)
+                    yield item
+
+    def _read(self, entry: Entry, part: _Part) -> Items:
+        location = self._source.locate(entry.path)
+        try:
+            with entry.open() as file:
+                stream = Stream(file.read1)
+                reading = Reading(self._source.options, entry.size, stream, getattr(file, "name", None))
+                with closing(items_of(stream, location, reading)) as items:
+                    for item in items:
+                        part.position = min(stream.tell(), entry.size)
+                        yield item
+        except MovedError as moved:
+            yield PassedOver(location.place, str(moved))
+        except DAMAGE as failure:
+            yield PassedOver(location.place, reason_for(failure), failed=True)

@@ -1,0 +1,74 @@
+"""Outlook's .pst and .ost, converted to mails by the readpst program."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from inboxos.sources import files
+from inboxos.sources.base import PassedOver, RawMail
+from inboxos.sources.batching import Items
+from inboxos.sources.files import UnreadableError, printable
+from inboxos.sources.options import ImportOptions
+from inboxos.sources.scratch import scratch_folder
+
+# One .eml per mail, in UTF-8, without the RTF copy of the body, in one process so that the order repeats.
+_FLAGS = ("-e", "-8", "-b", "-te", "-j", "0", "-q")
+_LEAST_PATIENCE = 600  # Seconds, and one more for each megabyte.
+_FIRST_UNICODE_VERSION = 21
+
+
+def readpst_program(options: ImportOptions) -> str:
+    program = shutil.which(options.readpst)
+    if not program:
+        raise UnreadableError(
+            f"Outlook data files are read by readpst, and {options.readpst} was not found; "
+            "install it (pst-utils on Debian and Ubuntu, libpst elsewhere)"
+        )
+    return program
+
+
+def pst_items(path: Path, place: str, options: ImportOptions) -> Items:
+    program = readpst_program(options)
+    with scratch_folder(options.scratch) as folder:
+        is_whole = _convert(program, path, folder) and not _is_cut_short(path)
+        for mail in sorted(folder.rglob("*.eml"), key=lambda file: (file.parent, len(file.name), file.name)):
+            if not mail.is_file():
+                continue  # A mail folder can have any name.
+            inner = mail.relative_to(folder)
+            where = f"{place}/{printable(inner.as_posix())}"
+            label = printable("/".join(inner.parts[1:-1]))  # The first level is the data file's own name.
+            if mail.stat().st_size > files.LARGEST_MAIL:
+                yield files.too_large(where)
+            else:
+                yield RawMail(data=mail.read_bytes(), place=where, labels=(label,) if label else ())
+            mail.unlink()  # The archive grows as this shrinks.
+    if not is_whole:
+        reason = "readpst could not read all of it; copy it again, or repair it with Outlook's scanpst"
+        yield PassedOver(place, reason, failed=True)
+
+
+def _convert(program: str, path: Path, folder: Path) -> bool:
+    try:
+        finished = subprocess.run(
+            [program, *_FLAGS, "-o", folder.resolve(), path.resolve()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # It names folders and mails.
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "TZ": "UTC", "LC_ALL": "C"},  # Dates that it writes are part of the mail key.
+            timeout=_LEAST_PATIENCE + (path.stat().st_size >> 20),
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise UnreadableError("readpst did not finish; repair the file with Outlook's scanpst") from None
+    if shutil.disk_usage(folder).free < files.CHUNK:  # readpst does not notice, and leaves mails cut short.
+        raise UnreadableError("the disk filled up while it was being converted; make room")
+    return finished.returncode == 0
+
+
+def _is_cut_short(path: Path) -> bool:
+    """readpst reports success on half a file. The header has the true size (ibFileEof in [MS-PST])."""
+    with path.open("rb") as file:
+        header = file.read(192)
+    is_unicode = int.from_bytes(header[10:12], "little") >= _FIRST_UNICODE_VERSION
+    return path.stat().st_size < int.from_bytes(header[184:192] if is_unicode else header[168:172], "little")

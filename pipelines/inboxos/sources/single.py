@@ -1,0 +1,95 @@
+"""Files that are one mail each: .eml, Maildir, Apple's .emlx, Outlook's .msg, and loose documents."""
+
+import plistlib
+from contextlib import suppress
+from datetime import UTC, datetime
+from xml.parsers.expat import ExpatError
+
+from inboxos.sources import files
+from inboxos.sources.base import PassedOver, RawMail
+from inboxos.sources.envelope import LARGEST_DOCUMENT, document_type, envelope
+from inboxos.sources.files import Stream
+from inboxos.sources.layout import Location
+from inboxos.sources.sniffing import Kind, lead_of
+
+UNSUPPORTED = "it is not mail, a mail export, or a document of a kind that is read"
+
+_EMLX_SET_ASIDE = 1 << 1 | 1 << 6 | 1 << 24  # Deleted, draft, junk.
+_MSG_STREAM = "__substg1.0_".encode("utf-16-le")
+
+
+def is_named_as_mail(location: Location) -> bool:
+    return location.path.lower().endswith(".eml") or location.in_maildir
+
+
+def item_of(kind: Kind, stream: Stream, location: Location) -> RawMail | PassedOver:
+    if kind is Kind.EMPTY:
+        stream.check()
+        return PassedOver(location.place, "it is empty")
+    if kind is Kind.OTHER and not _is_odd_mail(stream.head, location):
+        return _document(stream, location)
+    data = stream.whole(files.LARGEST_MAIL)
+    if data is None:
+        return files.too_large(location.place) if kind is not Kind.OLE else PassedOver(location.place, UNSUPPORTED)
+    if kind is Kind.OLE:
+        return _outlook(data, location)
+    data = data[lead_of(data) :]
+    if kind is Kind.EMLX:
+        return _apple(data, location)
+    return _mail(data.partition(b"\n")[2] if kind is Kind.MBOX else data, location)
+
+
+def _is_odd_mail(head: bytes, location: Location) -> bool:
+    """A mail with a broken header is still mail, if it is text and is filed as mail."""
+    return is_named_as_mail(location) and b"\0" not in head and b":" in head and not document_type(location.name, head)
+
+
+def _mail(data: bytes, location: Location, *, set_aside: bool = False, received: datetime | None = None) -> RawMail:
+    labels, flagged = location.mail_labels()
+    return RawMail(data=data, place=location.place, labels=labels, set_aside=set_aside or flagged, received=received)
+
+
+def _apple(data: bytes, location: Location) -> RawMail:
+    """An .emlx is a byte count, the mail, and a property list."""
+    count, _, rest = data.partition(b"\n")
+    end = int(count)
+    if not rest[end:].lstrip().startswith(b"<?xml"):  # The count is wrong once line ends have been converted.
+        found = rest.rfind(b"<?xml")
+        end = found if found >= 0 and b"<plist" in rest[found:] else len(rest)
+    set_aside, received = False, None
+    with suppress(ValueError, ExpatError, TypeError, LookupError, AttributeError, OverflowError, OSError):
+        properties = plistlib.loads(rest[end:].lstrip())
+        set_aside = bool(properties.get("flags", 0) & _EMLX_SET_ASIDE)
+        received = datetime.fromtimestamp(properties["date-received"], UTC)
+    return _mail(rest[:end], location, set_aside=set_aside, received=received)
+
+
+def _outlook(data: bytes, location: Location) -> RawMail | PassedOver:
+    from inboxos.attachments.outlook import msg_to_eml
+
+    if _MSG_STREAM not in data and not location.path.lower().endswith(".msg"):
+        return _wrapped(data, location)
+    try:
+        return _mail(msg_to_eml(data), location)
+    except ValueError:
+        return PassedOver(location.place, "this Outlook message is damaged; save it again from Outlook", failed=True)
+
+
+def _document(stream: Stream, location: Location) -> RawMail | PassedOver:
+    if location.in_takeout:
+        return PassedOver(location.place, "only mail is read from a Takeout")
+    # The start of a zip does not say which kind of Office file it is.
+    if not stream.head.startswith(b"PK") and not document_type(location.name, stream.head):
+        stream.check()
+        return PassedOver(location.place, UNSUPPORTED)
+    data = stream.whole(LARGEST_DOCUMENT)
+    if data is None:
+        return PassedOver(location.place, f"the document is larger than the limit of {LARGEST_DOCUMENT >> 20} MiB")
+    return _wrapped(data, location)
+
+
+def _wrapped(data: bytes, location: Location) -> RawMail | PassedOver:
+    media_type = document_type(location.name, data)
+    if not media_type:
+        return PassedOver(location.place, UNSUPPORTED)
+    return _mail(envelope(location.name, media_type, data, files.printable(location.package)), location)
