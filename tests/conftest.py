@@ -8,13 +8,15 @@ from hypothesis import HealthCheck, settings
 from inboxos import retrying
 from inboxos.settings import setting_names
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck])
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Every test has its own home and working folder, none of the developer's settings, and no waits between retries."""
+    """Each test has its own home and working folder, no outside settings, and no waits between retries."""
     names = set(setting_names())
     for name in list(os.environ):
         if name in names or re.match(r"IMAP\d+_|GITHUB_STEP_SUMMARY", name):

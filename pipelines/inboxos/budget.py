@@ -18,6 +18,9 @@ class Budget:
     def spent(self) -> bool:
         return self.left == 0
 
+    def end(self) -> None:
+        self._deadline = -math.inf
+
     def share(self, fraction: float) -> "Budget":
         """A budget of this fraction of the time that is left."""
         return Budget(self.left * fraction)

@@ -28,6 +28,10 @@ class TransientError(ServiceError):
         self.retry_after = retry_after
 
 
+class DamagedError(ServiceError):
+    """An object that the store should hold is missing, or is not as it was written."""
+
+
 class RefusedError(InboxError):
     """A working service will not take this one thing, such as a file that is too large."""
 

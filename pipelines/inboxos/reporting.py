@@ -12,6 +12,9 @@ class Reporter:
     def progress(self, task: str, done: int, total: int | None) -> None:
         """`done` of `total` units of `task` are finished."""
 
+    def clear(self) -> None:
+        """Take any progress off the screen, since an answer is about to be printed."""
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -11,6 +11,7 @@ Cell = str | bool | None
 Cells = dict[str, Cell]
 
 LONGEST_TEXT = 20_000  # Characters in a cell: under Excel's 32,767 and NocoDB's 100,000 UTF-16 units.
+LONGEST_LINE = 1000
 
 
 class FieldType(StrEnum):
@@ -74,6 +75,14 @@ class Reading:
     items: dict[str, list[Item]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Written:
+    """What we remember of one row in one table. A cell that equals any version is ours; any other was edited."""
+
+    versions: list[Cells]  # The last one that surely arrived, then any that may have.
+    delivered: bool  # The row surely reached the table, so if it is missing, a person deleted it.
+
+
 def row_key(mail_key: str, number: int) -> str:
     return f"{mail_key}-{number}"
 
@@ -122,5 +131,9 @@ def _canonical(kind: FieldType, value: object, currency: str | None) -> Cell:
             return format_time(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, InvalidOperation, OverflowError):
         return text
-    # Postgres refuses NUL, and no database takes half of a surrogate pair.
+    return storable(text)
+
+
+def storable(text: str) -> str:
+    """Without NUL, which Postgres refuses, and halves of surrogate pairs, which JSON and every database do."""
     return text.replace("\0", "").encode(errors="replace").decode()

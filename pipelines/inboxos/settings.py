@@ -256,7 +256,9 @@ def _read_env_file(named: Path | None) -> dict[str, str]:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     values = {}
     for binding in parse_stream(io.StringIO(text)):
-        line = binding.original.line + binding.original.string.removesuffix(binding.original.string.lstrip()).count("\n")
+        line = binding.original.line + binding.original.string.removesuffix(binding.original.string.lstrip()).count(
+            "\n"
+        )
         if binding.error or (binding.key and binding.value is None):
             raise UsageError(f"Line {line} of {path} is not NAME=value. Mend it, or put # before it.")
         if binding.key and binding.value is not None:

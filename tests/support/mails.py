@@ -27,7 +27,9 @@ def make_mail(subject="Hello", body="Nothing much.", *, html=None, files=None, *
 
 
 def make_receipt(number, total="12.50", **options):
-    body = f"Thank you for your order.\n\nOrder number: A-{number:05}\nOrder date: 4 March 2025\nTotal paid: EUR {total}\n"
+    body = (
+        f"Thank you for your order.\n\nOrder number: A-{number:05}\nOrder date: 4 March 2025\nTotal paid: EUR {total}\n"
+    )
     options.setdefault("From", "Fernleaf Supplies <orders@fernleaf.example>")
     return make_mail(f"Your receipt for order A-{number:05}", body, **options)
 

@@ -1,0 +1,3 @@
+from inboxos.cli.app import main
+
+main()
