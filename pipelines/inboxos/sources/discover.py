@@ -15,8 +15,10 @@ from inboxos.sources import single
 from inboxos.sources.base import PassedOver
 from inboxos.sources.batching import ImportSource
 from inboxos.sources.files import CHUNK, DAMAGE, HEAD, Entry, printable, reason_for
-from inboxos.sources.fileset import FileSet
+from inboxos.sources.fileset import FileSet, ReadAhead
 from inboxos.sources.folder import NOT_A_FILE, Folder
+from inboxos.sources.git import GitSource
+from inboxos.sources.git_objects import Repository
 from inboxos.sources.layout import Location, is_in_maildir, without_sidecars
 from inboxos.sources.mbox import MboxSource
 from inboxos.sources.options import ImportOptions
@@ -31,6 +33,7 @@ __all__ = ["Discovery", "ImportOptions", "ImportSource", "discover"]
 # recognised when they are read. That gives the same mail; only an mbox among them is read again whole if it grows.
 _OWN_SOURCE_FROM = CHUNK
 _ONE_ITEM = re.compile(r"\.(?:eml|emlx|msg|pdf|xml|jpe?g|png|tiff?)$", re.IGNORECASE)
+_MAY_BE_UNSUPPORTED = frozenset({Kind.OTHER, Kind.OLE, Kind.EMPTY, Kind.GZIP, Kind.BZIP2, Kind.XZ})
 _SUPPORTED = "Import an mbox, .eml, .msg, .pst, a PDF or other document, a zip or tar of those, or a folder."
 
 
@@ -67,22 +70,46 @@ def _on_disk(target: str, options: ImportOptions) -> Discovery:
         return _named_file(name, Folder(path.parent).entry(path.name, status), options)
     if not stat.S_ISDIR(status.st_mode):
         raise UsageError(f"{printable(target)} cannot be imported: {NOT_A_FILE}. Save it to a file first.")
+    if (path / ".git").exists():
+        note = PassedOver(name, "it is a git repository, so its commits are read; to import its files, name them")
+        return Discovery([GitSource(name, Repository(path / ".git"))], [note])
     listing = Folder(path).listing(options.exclude)
-    found = _many_files(name, listing.entries, options)
-    return Discovery(found.sources, listing.passed_over)
+    repositories = [GitSource(printable(str(folder)), Repository(folder)) for folder in sorted(listing.repositories)]
+    return Discovery([*_many_files(name, listing.entries, options), *repositories], listing.passed_over)
 
 
 def _in_bucket(target: str, options: ImportOptions) -> Discovery:
-    raise UsageError("S3")
+    from inboxos.sources.s3 import Prefix
+
+    bucket, _, key = target.removeprefix("s3://").partition("/")
+    if options.s3 is None:
+        raise UsageError(f"{target} needs SEAWEEDFS_S3_ENDPOINT and the other SEAWEEDFS_S3 settings. Set them.")
+    client = options.s3()
+    folder, slash, name = key.rpartition("/")
+    if name and (entry := Prefix(client, bucket, folder + slash).entry(name)):
+        return _named_file(target, entry, options)
+    prefix = Prefix(client, bucket, f"{key}/" if name else key)
+    root = f"{target}/" if name or not target.endswith("/") else target
+    ours = tuple(f"{own.rstrip('/')}/" for own in options.exclude)
+    ours = tuple(own for own in ours if own == root or not root.startswith(own))
+    entries = [entry for entry in prefix.entries() if not (root + entry.path).startswith(ours)]
+    if not entries:
+        raise UsageError(f"{target} is no object, and has nothing to import under it. Check the key.")
+    sources = _many_files(root.removesuffix("/"), entries, options, read_ahead=prefix.read_ahead)
+    return Discovery(sources)
 
 
 def _named_file(name: str, entry: Entry, options: ImportOptions) -> Discovery:
     location, kind = Location(entry.path), _kind(entry)
     if kind is Kind.PST:
         readpst_program(options)
-    source = _own_source(name, entry, kind, location, options) or _file_set(name, [entry], "", options)
-    if kind in (Kind.OTHER, Kind.OLE, Kind.EMPTY, Kind.GZIP, Kind.BZIP2, Kind.XZ) and not _is_empty_mbox(entry):
-        _require_support(source, entry)
+    if own := _own_source(name, entry, kind, location, options):
+        return Discovery([own])
+    source = _file_set(name, [entry], "", options)
+    if kind in _MAY_BE_UNSUPPORTED and not _is_empty_mbox(entry):
+        first = source.first_item(entry)
+        if isinstance(first, PassedOver) and first.place == location.unpacked().place and not first.failed:
+            raise UsageError(f"{name} cannot be imported: {first.reason}. {_SUPPORTED}")
     return Discovery([source])
 
 
@@ -90,15 +117,9 @@ def _is_empty_mbox(entry: Entry) -> bool:
     return entry.size == 0 and not _ONE_ITEM.search(entry.path)
 
 
-def _require_support(source: FileSet | MboxSource, entry: Entry) -> None:
-    assert isinstance(source, FileSet)
-    first = source.first_item(entry)
-    is_whole_file = first and first.place == Location(entry.path).unpacked().place
-    if isinstance(first, PassedOver) and is_whole_file and not first.failed:
-        raise UsageError(f"{source.name} cannot be imported: {first.reason}. {_SUPPORTED}")
-
-
-def _many_files(name: str, entries: Sequence[Entry], options: ImportOptions) -> Discovery:
+def _many_files(
+    name: str, entries: Sequence[Entry], options: ImportOptions, read_ahead: ReadAhead | None = None
+) -> list[ImportSource]:
     root = name.rstrip("/").rpartition("/")[2]
     own: list[ImportSource] = []
     rest = []
@@ -113,12 +134,10 @@ def _many_files(name: str, entries: Sequence[Entry], options: ImportOptions) -> 
         else:
             rest.append(entry)
     own.sort(key=lambda source: source.name)
-    return Discovery([_file_set(name, rest, root, options), *own] if rest else own)
+    return [replace(_file_set(name, rest, root, options), read_ahead=read_ahead), *own] if rest else own
 
 
-def _own_source(
-    name: str, entry: Entry, kind: Kind, location: Location, options: ImportOptions
-) -> FileSet | MboxSource | None:
+def _own_source(name: str, entry: Entry, kind: Kind, location: Location, options: ImportOptions) -> ImportSource | None:
     """A source that can start in the middle of this file, if there is one."""
     if kind is Kind.MBOX and not single.is_named_as_mail(location):
         return MboxSource(name, entry, location.mbox_labels())

@@ -16,6 +16,9 @@ from inboxos.sources.layout import Location
 from inboxos.sources.options import ImportOptions
 from inboxos.sources.seen import Seen
 
+ReadAhead = Callable[[Sequence[Entry]], None]  # Is told which files come next.
+
+_READ_AHEAD = 16
 _MOST_PARTLY_READ = 50  # Any more are read again from their start.
 
 
@@ -34,6 +37,7 @@ class FileSet:
     listing: Callable[[], AbstractContextManager[Sequence[Entry]]]  # Entries can be opened while it is held.
     locate: Callable[[str], Location]
     options: ImportOptions
+    read_ahead: ReadAhead | None = None
     live: bool = False
 
     def batches(self, after: Cursor | None, size: int) -> Iterator[Batch]:
@@ -63,7 +67,9 @@ class _Run:
         self._current = _Part()
 
     def items(self) -> Items:
-        for file in self._seen.walk():
+        for number, file in enumerate(self._seen.walk()):
+            if self._source.read_ahead:
+                self._source.read_ahead([soon.entry for soon in self._seen.unread[number : number + _READ_AHEAD]])
             part = self._current = self._parts.setdefault(file.fingerprint, _Part())
             yield from self._resumed(file.entry, part)
             self._done, self._current = self._done + file.entry.size, _Part()

@@ -34,7 +34,7 @@ class Folder:
         """Links are followed, and each folder is entered once."""
         listing = Listing()
         excluded = [Path(path).resolve() for path in exclude]
-        excluded = [path for path in excluded if not self._root.is_relative_to(path)]
+        excluded = [path for path in excluded if path not in self._root.parents]
         visited: set[Path] = set()
         waiting = deque([""])
         while waiting:

@@ -41,7 +41,7 @@ class Span(NamedTuple):
         return RawMail(
             data=self.data,
             place=place,
-            labels=() if self.data.startswith(b"X-GM-THRID:") else labels,  # Takeout's file is no folder.
+            labels=() if b"@xxx " in self.separator else labels,  # Takeout's file is no folder.
             set_aside=bool(_EXPUNGED.match(self.data)),
             received=_date_of(self.separator),
             again=again,
