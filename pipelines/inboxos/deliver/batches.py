@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from inboxos.deliver.base import Table
 from inboxos.errors import RefusedError
+from inboxos.rows import Cells
 
 T = TypeVar("T")
 
@@ -24,3 +26,13 @@ def write_all(items: Sequence[T], write: Callable[[Sequence[T]], None], size: in
         except RefusedError as error:
             refused += write_all(batch, write, (len(batch) + 1) // 2) if len(batch) > 1 else [(batch[0], str(error))]
     return refused
+
+
+def create_all(
+    table: Table, rows: Sequence[Cells], insert: Callable[[Sequence[Cells]], None], size: int
+) -> dict[str, str]:
+    """Insert rows, and return the reason for each Key that was refused."""
+    refused = {str(row.get("Key")): reason for row, reason in write_all(rows, insert, size)}
+    # A unique Key turns away a row that another run has just stored, which is no refusal.
+    stored = {row.cells["Key"] for row in table.find(list(refused))}
+    return {key: reason for key, reason in refused.items() if key not in stored}

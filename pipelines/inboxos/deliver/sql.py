@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from inboxos.deliver.base import StoredRow, Table
-from inboxos.deliver.batches import batches, write_all
+from inboxos.deliver.batches import batches, create_all, write_all
 from inboxos.deliver.sql_database import Database
 from inboxos.deliver.sql_schema import Shape, complete_table, create_views, schema_lock, shape_of
 from inboxos.errors import InboxError, RefusedError
@@ -92,10 +92,7 @@ class SqlTable:
             values = [self._values(dict.fromkeys(named) | row) for row in batch]
             self._database.run(lambda connection: connection.execute(self._table.insert(), values))
 
-        refused = {str(row.get("Key")): reason for row, reason in write_all(rows, insert, BATCH)}
-        # The unique index turns away a row that another run has just stored, which is no refusal.
-        stored = {row.cells["Key"] for row in self.find(list(refused))}
-        return {key: reason for key, reason in refused.items() if key not in stored}
+        return create_all(self, rows, insert, BATCH)
 
     def update(self, changes: Mapping[int, Cells]) -> dict[int, str]:
         def change(connection: sa.Connection, ids: Sequence[int]) -> None:
