@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import pytest
 import requests
 
 from tests.stack.ollama import model_file
@@ -18,22 +17,18 @@ class Server:
     model: str = "smollm2"
     api_key: str = "test-key"
 
-    @property
-    def env(self):
-        return {"LLM_BASE_URL": self.url, "LLM_MODEL": self.model, "LLM_API_KEY": self.api_key}
-
 
 @contextmanager
-def serve_llama(size="135M", *, context=1024):
-    program, port = from_conda("llama.cpp", "llama.cpp=*=cpu*") / "llama-server", free_port()
+def serve_llama():
+    program, port = from_conda("llama.cpp", "llama.cpp=9222=cpu*") / "llama-server", free_port()
     server = Server(f"http://127.0.0.1:{port}/v1")
     options = {
         "--host": "127.0.0.1",
         "--port": port,
-        "--model": model_file(size),
+        "--model": model_file(),
         "--alias": server.model,
         "--api-key": server.api_key,
-        "--ctx-size": context,
+        "--ctx-size": 1024,
         "--parallel": 1,
         "--threads": 1,  # Its threads spin while they wait for each other, which is very slow on a busy machine.
     }
@@ -45,10 +40,4 @@ def serve_llama(size="135M", *, context=1024):
             log=Path(folder) / "llama-server.log",
         ),
     ):
-        yield server
-
-
-@pytest.fixture(scope="session")
-def llama_server():
-    with serve_llama() as server:
         yield server

@@ -1,5 +1,6 @@
 """A real Ollama on loopback, with a small model built once into the cache."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -41,7 +42,12 @@ def ollama():
 
 def model_file(size="135M"):
     """The model's GGUF file, for other servers to load."""
-    return max((_models(size) / "blobs").iterdir(), key=lambda blob: blob.stat().st_size)
+    return max(_used_blobs(_models(size)), key=lambda blob: blob.stat().st_size)
+
+
+def _used_blobs(folder):
+    manifest = json.loads(next(path for path in (folder / "manifests").rglob("*") if path.is_file()).read_text())
+    return {folder / "blobs" / layer["digest"].replace(":", "-") for layer in (manifest["config"], *manifest["layers"])}
 
 
 def _program():
@@ -82,7 +88,7 @@ def _models(size):
             create = [_program(), "create", _name(size), "-q", QUANTIZATIONS[size]]
             subprocess.run(create, cwd=folder, env={**os.environ, "OLLAMA_HOST": url}, check=True)
         shutil.rmtree(source)
-        with _serving(folder, {"OLLAMA_NOPRUNE": ""}):
-            pass  # Starting removes the unquantized copies.
+        for unquantized in set((folder / "blobs").iterdir()) - _used_blobs(folder):
+            unquantized.unlink()
 
     return built_once(f"smollm2-{size}", build)

@@ -2,8 +2,6 @@
 
 import subprocess
 
-import pytest
-
 from tests.stack.programs import built_once, from_debian
 
 
@@ -15,8 +13,3 @@ def opencode_program():
         )
 
     return str(built_once("opencode-1.19.5", install) / "node_modules/.bin/opencode")
-
-
-@pytest.fixture(scope="session")
-def opencode():
-    return opencode_program()

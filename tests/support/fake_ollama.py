@@ -75,7 +75,7 @@ def valid_value(schema):
 
 
 class FakeOllama:
-    """`calls` holds every chat call; a long run can pass `keep_calls` to hold only the last so many, and read `count`."""
+    """`calls` holds every chat call; a long run can keep only the last `keep_calls`, and read `count`."""
 
     def __init__(self, answer=None, *, delay=0, model="fake-model", version="0.24.0", keep_calls=None):
         self.answer, self.delay, self.model, self.version = answer, delay, model, version

@@ -23,7 +23,7 @@ from inboxos.llm.failures import OVERLOAD_STATUSES, too_long
 from inboxos.llm.question import PROBE, Question, Reply
 from inboxos.reporting import Finding
 from inboxos.retrying import with_retries
-from inboxos.web import HttpError
+from inboxos.web import TRANSIENT_STATUSES, HttpError
 
 
 class ChatModel(ABC):
@@ -69,7 +69,7 @@ class ChatModel(ABC):
             raise ServiceError(f"{self._label} fails on a short test question. {error}") from None
         if answer is None:
             raise ServiceError(
-                f"{self.name} on {self._label} does not obey a JSON schema, even for a short test question. "
+                f"The model {self.name} does not obey a JSON schema, even for a short test question. "
                 "Turn its thinking off, update the server, or change LLM_MODEL."
             )
         return needed_repeat
@@ -78,8 +78,10 @@ class ChatModel(ABC):
         """The answer, if one fits, and whether the question was repeated."""
         reply = self._reply(question)
         answer = read_answer(reply.text, question.schema)
-        if answer is None and reply.cut_off and 0 < reply.tokens_out < question.max_tokens:
-            raise too_long()  # The context ran out before our own limit did.
+        ran_out_of_context = reply.cut_off and 0 < reply.tokens_out < question.max_tokens
+        if answer is None and ran_out_of_context and not question.is_probe:
+            self._insist_on_a_usable_model()  # Thinking that the server does not count looks the same.
+            raise too_long()
         if answer is None and not question.is_repeat:
             return self._answer(question.repeated(with_more_room=reply.cut_off))
         return answer, question.is_repeat
@@ -100,14 +102,15 @@ class ChatModel(ABC):
         return with_retries(attempt)
 
     def _blame(self, error: HttpError, question: Question) -> InboxError:
-        if question.mail == PROBE.mail or not self._probe_passes():
+        if question.is_probe or not self._probe_passes():
             if error.timed_out:
                 return ServiceError(f"{self._label} did not answer in time. Check its load, or raise LLM_TIMEOUT.")
-            return error
+            is_lasting = error.status and error.status < 500 and error.status not in TRANSIENT_STATUSES
+            return ServiceError(str(error)) if is_lasting else error
         if error.timed_out:
             return MailError("extract", "timeout", "The model took longer than LLM_TIMEOUT over this mail.")
-        failure = f"answered {error.status}" if error.status else "dropped the connection"
-        return MailError("extract", "server error", f"{self._label} works, but {failure} for this mail.")
+        failure = f"status {error.status}" if error.status else "connection dropped"
+        return MailError("extract", "server error", f"{self._label} works, but fails on this mail ({failure}).")
 
     def _probe_passes(self) -> bool:
         # Sent once: a probe that outwaited an outage would put the blame on the mail.

@@ -6,7 +6,7 @@ from inboxos.errors import ServiceError
 from inboxos.llm.chat import ChatModel
 from inboxos.llm.failures import refusal
 from inboxos.llm.question import Question, Reply
-from inboxos.web import WebService
+from inboxos.web import HttpError, WebService
 
 SETTING = "OLLAMA_BASE_URL"
 OLDEST_VERSION = (0, 12, 6)  # Older ones ignore "truncate" and "shift".
@@ -35,7 +35,9 @@ class Ollama(ChatModel):
         }
         response = self._web.request_once("POST", "/api/chat", json=body)
         if not response.ok:
-            raise refusal(response.status_code, response.text, label=self._label, model=self.name, setting=SETTING)
+            raise refusal(
+                response.status_code, response.text, question, label=self._label, model=self.name, setting=SETTING
+            )
         match self._web.json(response):
             case {"message": {"content": str(text)}} as found:
                 return Reply(
@@ -44,7 +46,7 @@ class Ollama(ChatModel):
                     tokens_in=found.get("prompt_eval_count") or 0,
                     tokens_out=found.get("eval_count") or 0,
                 )
-        raise ServiceError(f"{self._label} does not answer as Ollama does. Check {SETTING}.")
+        raise HttpError(f"{self._label} does not answer as Ollama does. Check {SETTING}.", status=response.status_code)
 
     def _refuse_old_version(self) -> None:
         # A gateway may not pass this path on, and a build from source calls itself 0.0.0.

@@ -22,6 +22,7 @@ class Question:
     schema: Mapping[str, Any]
     max_tokens: int
     is_repeat: bool = False
+    is_probe: bool = False
 
     def text(self, *, enforced: bool) -> str:
         """The mail comes first, so that the server's prefix cache serves a second question about it.
@@ -62,5 +63,6 @@ PROBE = Question(
         "required": ["probe_topic"],
         "additionalProperties": False,
     },
-    max_tokens=64,
+    max_tokens=256,
+    is_probe=True,
 )
