@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,23 @@ from inboxos.rows import LEADING_COLUMNS, TRAILING_COLUMNS, Column, FieldType
 CLASSIFY_FILE = "inboxos-classify.md"
 MODULE_PREFIX = "inboxos-extract-"
 
+SHIPPED = {
+    "classify": "1a64064c12f7",
+    "crm": "cc88bb29d1f7 ef3524295509",
+    "finance": "6da26c8783ec 6c4d8854ae29",
+    "intel": "b98ac1a72528 9d7651f87601",
+    "promotions": "ae7f04d900f2 61578a02777f",
+}
+"""The `wording` of the files as released. They are recorded here because a fork edits the files in place."""
+
+_OPENCODE_KEYS = ("description", "model", "agent", "subtask")
+_MODULE_KEYS = (*_OPENCODE_KEYS, "enabled", "words", "fields")
+_FIELD_KEYS = ("type", "about", "choices", "labels", "fallback")
+_FALLBACKS = ("sender", "subject", "opening")
+_RESERVED_MODULES = ("classify", "mail", "none", "routing")
+# NocoDB adds the last three to every table.
+_RESERVED_FIELDS = (*(column.name for column in (*LEADING_COLUMNS, *TRAILING_COLUMNS)), "Id", "CreatedAt", "UpdatedAt")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Field:
@@ -23,6 +41,7 @@ class Field:
     about: str = ""
     choices: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()  # Words that stand before the value in a mail.
+    fallback: str = ""  # What fills a line or a text when no label does: the sender, subject or opening.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,12 +50,19 @@ class Module:
     description: str
     fields: tuple[Field, ...]
     prompt: str
-    digest: str  # Changes whenever the file does.
+    digest: str  # Changes whenever what the file says does.
+    words: tuple[str, ...] = ()  # Mail that holds these is routed here without a model.
+    edited: bool = False  # It has a shipped module's name, and not its fields and prompt.
+    redescribed: bool = False  # It has a shipped module's name, and not its description.
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
         own = (Column(field.name, field.type, field.choices) for field in self.fields)
         return (*LEADING_COLUMNS, *own, *TRAILING_COLUMNS)
+
+    @property
+    def built_in(self) -> bool:
+        return self.name in SHIPPED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +70,7 @@ class Prompts:
     classify: str
     model: str  # The model pinned in the classify file, such as ollama/gemma4:e4b.
     modules: dict[str, Module]
+    edited: bool = False  # The classify prompt is not the shipped one.
 
     def module(self, name: str) -> Module:
         if name not in self.modules:
@@ -52,33 +79,170 @@ class Prompts:
 
 
 def load_prompts(folder: Path | None = None) -> Prompts:
-    """The prompts in the user's folder, or the shipped ones."""
-    folder = folder or Path(__file__).parents[2] / ".opencode/commands"
-    head, classify = _split(folder / CLASSIFY_FILE)
-    modules = [_module(path) for path in sorted(folder.glob(f"{MODULE_PREFIX}*.md"))]
-    return Prompts(classify=classify, model=head["model"], modules={module.name: module for module in modules})
-
-
-def _module(path: Path) -> Module:
-    head, prompt = _split(path)
-    return Module(
-        name=path.stem.removeprefix(MODULE_PREFIX),
-        description=head["description"],
-        fields=tuple(
-            Field(
-                name=name,
-                type=FieldType(spec["type"]),
-                about=spec.get("about", ""),
-                choices=tuple(spec.get("choices", ())),
-                labels=tuple(spec.get("labels", ())),
-            )
-            for name, spec in head["fields"].items()
-        ),
-        prompt=prompt,
-        digest=hashlib.sha256(path.read_bytes()).hexdigest()[:12],
+    """The shipped prompts, overlaid by those in the user's folder."""
+    shipped = _files(shipped_folder())
+    own = _files(folder) if folder else {}
+    if folder and not own:
+        raise UsageError(
+            f"The prompt folder {folder} has no {CLASSIFY_FILE} and no {MODULE_PREFIX}<name>.md. "
+            "Set OPENCODE_PROMPT_DIR to the folder that holds them."
+        )
+    paths = shipped | own
+    classify = _File(paths.pop(CLASSIFY_FILE, shipped_folder() / CLASSIFY_FILE), _OPENCODE_KEYS)
+    modules = filter(None, (_module(path) for _, path in sorted(paths.items())))
+    return Prompts(
+        classify=classify.prompt(),
+        model=classify.text(classify.head, "model") or _pinned_model(),
+        modules={module.name: module for module in modules},
+        edited=digest(classify.prompt()) != SHIPPED["classify"],
     )
 
 
-def _split(path: Path) -> tuple[dict[str, Any], str]:
-    _, head, prompt = re.split(r"(?m)^---\s*$", path.read_text("utf-8-sig"), maxsplit=2)
-    return yaml.load(head, yaml.CSafeLoader), prompt.strip()
+def shipped_folder() -> Path:
+    checkout = Path(__file__).parents[2] / ".opencode/commands"
+    return checkout if (checkout / CLASSIFY_FILE).is_file() else Path(__file__).with_name("prompts")
+
+
+def digest(*values: object) -> str:
+    """A short name for these values, blind to how lines are wrapped."""
+    return hashlib.sha256(repr([str(value).split() for value in values]).encode()).hexdigest()[:12]
+
+
+def wording(description: str, fields: tuple[Field, ...], prompt: str) -> str:
+    """What a module tells the model: for routing, a space, then for extraction."""
+    return f"{digest(description)} {digest(prompt, *((f.name, f.type.value, f.about, f.choices) for f in fields))}"
+
+
+def _pinned_model() -> str:
+    file = _File(shipped_folder() / CLASSIFY_FILE, _OPENCODE_KEYS)
+    return file.text(file.head, "model", needed=True)
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    """The prompt files in a folder. One that is misnamed is refused, since it would silently do nothing."""
+    try:
+        paths = [path for path in folder.iterdir() if re.match(r"(?i)inboxos.*\.md(\.txt)?$", path.name)]
+    except OSError as error:
+        raise UsageError(f"The prompt folder {folder} cannot be read: {error.strerror}.") from error
+    for path in paths:
+        if path.name != CLASSIFY_FILE and not re.fullmatch(rf"{MODULE_PREFIX}[a-z][a-z0-9_]{{0,39}}\.md", path.name):
+            raise UsageError(
+                f"The prompt file {path} has a bad name. Call it {MODULE_PREFIX}<name>.md, where the module's name is "
+                "a lower-case letter and up to 39 more letters, digits or underscores."
+            )
+    return {path.name: path for path in paths}
+
+
+def _module(path: Path) -> Module | None:
+    file, name = _File(path, _MODULE_KEYS), path.stem.removeprefix(MODULE_PREFIX)
+    if name in _RESERVED_MODULES:
+        raise file.fault(f"the module name {name!r} is reserved. Rename the file")
+    enabled = file.text(file.head, "enabled").lower() or "true"
+    if enabled in ("false", "no", "off"):
+        return None
+    if enabled not in ("true", "yes", "on"):
+        raise file.fault("`enabled` must be true or false")
+    description, fields = file.text(file.head, "description", needed=True), _fields(file)
+    words, said = file.texts(file.head, "words"), wording(description, fields, file.prompt()).split()
+    released = SHIPPED[name].partition(" ")[::2] if name in SHIPPED else said
+    return Module(
+        name=name,
+        description=description,
+        fields=fields,
+        prompt=file.prompt(),
+        digest=digest(fields, file.prompt()),
+        words=words,
+        redescribed=said[0] != released[0],
+        edited=said[1] != released[1],
+    )
+
+
+def _fields(file: "_File") -> tuple[Field, ...]:
+    specs = file.head.get("fields")
+    if not isinstance(specs, dict) or not specs:
+        raise file.fault("`fields` must list the columns, one to a line, such as `Carrier: {type: line}`")
+    taken = {name.lower(): "is reserved" for name in _RESERVED_FIELDS}
+    for name in specs:
+        if not re.fullmatch(r"[^\W\d_]\w*", name) or len(name.encode()) > 60:
+            raise file.fault(
+                f"the field name {name!r} must be a letter and up to 59 more letters, digits or underscores"
+            )
+        if name.lower() in taken:  # Databases do not tell column names apart by case.
+            raise file.fault(f"the field name {name!r} {taken[name.lower()]}. Choose another")
+        taken[name.lower()] = "is repeated"
+    return tuple(_field(file, name, spec if isinstance(spec, dict) else {"type": spec}) for name, spec in specs.items())
+
+
+def _field(file: "_File", name: str, spec: dict[str, Any]) -> Field:
+    where = f" of the field {name}"
+    file.allow(spec, _FIELD_KEYS, where)
+    kind, fallback = file.text(spec, "type", where, needed=True), file.text(spec, "fallback", where)
+    choices = file.texts(spec, "choices", where)
+    if kind not in list(FieldType):
+        raise file.fault(f"the type {kind!r}{where} is unknown. The types are {', '.join(FieldType)}")
+    if bool(choices) != (kind == FieldType.CHOICE):
+        raise file.fault(f"`choices`{where} and `type: choice` must be given together")
+    if fallback and (fallback not in _FALLBACKS or kind not in (FieldType.LINE, FieldType.TEXT)):
+        raise file.fault(f"`fallback`{where} must be one of {', '.join(_FALLBACKS)}, on a line or a text")
+    about, labels = file.text(spec, "about", where), file.texts(spec, "labels", where)
+    return Field(name=name, type=FieldType(kind), about=about, choices=choices, labels=labels, fallback=fallback)
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves every scalar as text, so that a choice may be `no` or `007`, and refuses a repeated key."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is repeated", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+class _File:
+    """One prompt file, split. Each of its faults is told with its path."""
+
+    def __init__(self, path: Path, keys: Collection[str]) -> None:
+        self.path = path
+        try:
+            match = re.fullmatch(r"(?ms)(\s*^---[ \t]*$.*?)^---[ \t]*$(.*)", path.read_text("utf-8-sig"))
+            head = yaml.load(match[1], _Loader) if match else None
+        except OSError as error:
+            raise self.fault(f"it cannot be read: {error.strerror}") from error
+        except UnicodeDecodeError as error:
+            raise self.fault("it is not UTF-8 text. Save it as UTF-8") from error
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            place, problem = f" at line {mark.line + 1}" if mark else "", getattr(error, "problem", "a stray character")
+            raise self.fault(f"its front matter is not valid YAML{place}: {problem}") from error
+        if not match or not isinstance(head, dict):
+            raise self.fault("it has no front matter. Begin it with `key: value` lines between two `---` lines")
+        self.head: dict[str, Any] = head
+        self._prompt: str = match[2].strip()
+        self.allow(head, keys)
+
+    def fault(self, cause: str) -> UsageError:
+        return UsageError(f"The prompt file {self.path} is broken: {cause}.")
+
+    def prompt(self) -> str:
+        if not self._prompt:
+            raise self.fault("it has no prompt. Write one after the second `---` line")
+        return self._prompt
+
+    def allow(self, spec: dict[str, Any], keys: Collection[str], where: str = "") -> None:
+        for key in spec:
+            if key not in keys:
+                raise self.fault(f"the key {key!r}{where} is unknown. The keys are {', '.join(keys)}")
+
+    def text(self, spec: dict[str, Any], key: str, where: str = "", *, needed: bool = False) -> str:
+        value = spec.get(key, "")
+        if not isinstance(value, str) or (needed and not value.strip()):
+            raise self.fault(f"`{key}`{where} must be given as text")
+        return value.strip()
+
+    def texts(self, spec: dict[str, Any], key: str, where: str = "") -> tuple[str, ...]:
+        values = spec.get(key) or []
+        if not isinstance(values, list) or not all(isinstance(value, str) and value.strip() for value in values):
+            raise self.fault(f"`{key}`{where} must be a list, such as [one, two]")
+        return tuple(dict.fromkeys(value.strip() for value in values))

@@ -1,0 +1,1 @@
+"""The fields of every module but finance, as far as rules can fill them."""

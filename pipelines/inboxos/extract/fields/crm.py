@@ -1,0 +1,98 @@
+"""A person's mail: who wrote, from the From header and the signature, and what they ask for."""
+
+import re
+from dataclasses import replace
+
+from inboxos.extract.compact import URL, shorten
+from inboxos.extract.fields import words
+from inboxos.extract.fields.generic import LONGEST_SUMMARY, choose, find_days, own_sentences
+from inboxos.extract.finance.draft import Finding
+from inboxos.extract.finance.names import LEGAL_FORM
+from inboxos.extract.letter import Letter
+from inboxos.extract.routing.words import FREE_MAIL
+from inboxos.extract.values.candidate import Candidate
+from inboxos.extract.values.contacts import find_phones
+from inboxos.extract.values.labels import fold, labelled
+from inboxos.extract.values.people import closing_line, domain_name, is_name, person_name
+
+_TALLEST_SIGNATURE = 14
+_SEGMENT = re.compile(r"[|·•\t]|,(?! ?(?:Inc|LLC|Ltd|LLP|S\.[AL])\b)| [-–—/@] | (?:at|bei|chez|bij|presso) ")
+_COMPANY = re.compile(rf".{{2,60}}[ ,]{LEGAL_FORM}\.?")
+
+
+def read_crm(letter: Letter) -> dict[str, Finding]:
+    lines = letter.body.text.split("\n")
+    name = person_name(letter.author)
+    start = _signature_start(lines, name)
+    signature = [line for line in lines[start:] if line][:_TALLEST_SIGNATURE]
+    segments = [part.strip(" *_-") for line in signature if len(line) < 140 for part in _SEGMENT.split(line)]
+    segments = [part for part in segments if 1 < len(part) < 70 and "@" not in part and not URL.search(part)]
+    role = next((part for part in segments if words.ROLE.within(fold(part)) and not _COMPANY.fullmatch(part)), None)
+    requests = find_requests(letter)
+    phones = sorted(find_phones(letter.body), key=lambda phone: phone.line < start)
+    address = letter.author.address
+    return {
+        "Contact": Finding(_contact(letter, name, segments)),
+        "Email": Finding(letter.quote(address, place="From") if address else None),
+        "Company": Finding(_company(letter, [part for part in segments if part != role and part != name])),
+        "Role": Finding(letter.quote(role) if role else None),
+        "Phone": choose("Phone", phones[:1], phones),
+        "Next_Step": Finding(letter.quote(shorten(requests[0], LONGEST_SUMMARY)) if requests else None),
+        "Follow_Up_Date": _follow_up(letter, requests),
+    }
+
+
+def find_requests(letter: Letter) -> list[str]:
+    """The sentences that ask for something; first those that are both worded as a request and put as a question."""
+    ranked = []
+    for sentence in own_sentences(letter):
+        folded = fold(sentence)
+        rank = words.REQUEST.within(folded) + sentence.endswith("?")
+        if rank and not words.COURTESY.within(folded):
+            ranked.append((rank, sentence))
+    return [sentence for _, sentence in sorted(ranked, key=lambda pair: -pair[0])]
+
+
+def _signature_start(lines: list[str], name: str) -> int:
+    parts = fold(name).split()
+    closing = closing_line(lines)
+    for number in range(max(1, len(lines) - 40), len(lines)):
+        line = fold(lines[number][:140]).split()
+        if 0 < len(line) < 12 and (line == parts[:1] or (len(parts) > 1 and {parts[0], parts[-1]} <= set(line[:4]))):
+            return number if closing is None else min(number, closing + 1)
+    return len(lines) if closing is None else closing + 1
+
+
+def _contact(letter: Letter, name: str, segments: list[str]) -> Candidate | None:
+    signed = next((part for part in segments[:2] if is_name(part) and " " in part), "")
+    is_company = fold(name).replace(" ", "").startswith(domain_name(letter.author.address).replace("-", "") or "@")
+    if signed and not words.ROLE.within(fold(signed)) and (not name or is_company or signed.startswith(f"{name} ")):
+        return letter.quote(signed)
+    if name:
+        return letter.quote(name, str(letter.author), "From")
+    return letter.quote(segments[0]) if segments and is_name(segments[0]) else None
+
+
+def _company(letter: Letter, segments: list[str]) -> Candidate | None:
+    domain = domain_name(letter.author.address)
+    key = "" if domain in FREE_MAIL else domain.replace("-", "")
+    for part in segments:
+        squeezed = fold(part).replace(" ", "")
+        akin = len(key) > 2 and len(squeezed) > 2 and (key[:6] in squeezed or squeezed[:7] in key)
+        if _COMPANY.fullmatch(part) or (akin and not re.search(r"\.[a-z]{2,}$", part)):
+            return letter.quote(part)
+    if not key:
+        return None
+    spaced = re.search(r"\b" + r"[ &-]{0,3}".join(map(re.escape, key)) + r"\b(?!\.\w)", letter.body.text, re.IGNORECASE)
+    if spaced:
+        return letter.quote(spaced[0])
+    return letter.quote(domain.replace("-", " ").title(), letter.author.address, "From")
+
+
+def _follow_up(letter: Letter, requests: list[str]) -> Finding:
+    """The first deadline to come, else the first day that a request names."""
+    sent = letter.body.sent.isoformat() if letter.body.sent else ""
+    days = [day for day in find_days(letter.body, ahead=True) if day.value >= sent]
+    asked = [day for day in find_days(replace(letter.body, text="\n".join(requests)), ahead=True) if day.value >= sent]
+    likely = labelled(asked, words.DEADLINE, reach=2) or labelled(days, words.DEADLINE, reach=2) or asked
+    return choose("Follow_Up_Date", likely[:1], days)

@@ -1,0 +1,47 @@
+"""Phone numbers and email addresses, as they are written."""
+
+import re
+
+from inboxos.extract.values.candidate import Candidate, Passage
+from inboxos.extract.values.labels import Words, fold
+from inboxos.extract.values.layout import MOST_VALUES, Spot, lines_of, place, spots
+
+_PHONE = re.compile(
+    r"(?<![\w/+$€£#=-])(?<!\d[., ])(?:\(?\+\d{1,3}\)?[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?\d{1,12}(?:(?: ?[/-] ?|[ .\xa0])\d{1,9}){0,6}"
+    r"(?![\d@%]|[,:]\d| ?[€$£])"
+)
+_PHONE_SHAPE = re.compile(r"\(?\+|\(\d|0\d{1,4}\D|(?:1\D)?\d{3}\D\d{3}\D\d{4}$|[6-9]\d\d(?: \d{3} \d{3}|(?: \d\d){3})$")
+_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b|\d{4}-\d\d-\d\d\b")
+_PHONE_LABEL = Words("""
+tel*, *phone, ph, mobil*, mob, cell*, direct*, office, call, reach, fon, handy, durchwahl, erreich*, portable, fixe, joindre,
+móvil, tfno, tlf, llam*, chiam*, bel, bellen, bereikbaar, gsm, whatsapp, t, m, p, d, o, c
+""")
+_OTHER_LABEL = Words("""
+*fax, f, facsimile, iban, vat, ust, idnr, siret, siren, iva, cif, nif, kvk, btw, hrb, account, konto, order, invoice, id, ref,
+passcode, pin, tracking
+""")
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}")
+
+
+def find_phones(passage: Passage) -> list[Candidate]:
+    """Numbers that look like a phone's or are labelled as one, in reading order. A fax is left out."""
+    found = (place(passage, spot, spot.match[0]) for spot in spots(passage, _PHONE, _is_phone))
+    return [candidate for candidate in found if fold(candidate.after).split()[:1] != ["fax"] or ":" in candidate.after]
+
+
+def _is_phone(match: re.Match[str]) -> bool:
+    if not 7 <= sum(map(str.isdigit, match[0])) <= 15 or _DATE.match(match[0]):
+        return False
+    before = fold(match.string[max(0, match.start() - 30) : match.start()])
+    phone, other = (gap if gap is not None else 9 for gap in (_PHONE_LABEL.gap(before), _OTHER_LABEL.gap(before)))
+    if other <= min(1, phone) or re.search(
+        r"\b[a-z]{2}\d\d(?: \w{4})*$", before
+    ):  # The latter is the start of an IBAN.
+        return False
+    return phone <= 2 or bool(_PHONE_SHAPE.match(match[0]))
+
+
+def find_emails(passage: Passage) -> list[Candidate]:
+    lines = ((number, line) for number, line in enumerate(lines_of(passage.text)) if "@" in line)
+    found = [Spot(match, number, 0) for number, line in lines for match in _EMAIL.finditer(line)]
+    return [place(passage, spot, spot.match[0].lower()) for spot in found[:MOST_VALUES]]
