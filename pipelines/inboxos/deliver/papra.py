@@ -1,7 +1,9 @@
 """Documents in a Papra organization. Papra keeps the same bytes only once, so an upload is safe to repeat."""
 
+import itertools
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -12,9 +14,10 @@ from inboxos.errors import InboxError, RefusedError, ServiceError
 from inboxos.reporting import Finding
 from inboxos.rows import format_time
 from inboxos.settings import PapraSettings
-from inboxos.web import WebService
+from inboxos.web import HttpError, WebService
 
 PAGE = 100
+USUAL_LIMIT = 25 * 2**20
 LONGEST_NAME, LONGEST_TAG, LONGEST_NOTE_LINE = 120, 50, 450  # Notes hold 2,048 UTF-16 units.
 TAG_COLOR = "#3B82F6"
 NEEDED = ("documents:create", "documents:read")
@@ -43,14 +46,9 @@ class Papra:
         self._tags: dict[str, str | None] = {}  # Ids by name in small letters; None for one that we may not make.
 
     def upload(self, document: Document) -> str:
-        plain_type = re.fullmatch(r"[\w.+-]+/[\w.+-]+", document.media_type, re.ASCII)
-        file = (_file_name(document), document.data, document.media_type if plain_type else "application/octet-stream")
-        response = self._web.request("POST", f"{self._path}/documents", files={"file": file})
-        if response.status_code == 413:
-            raise RefusedError(
-                f"The file of {len(document.data):,} bytes is too large for {self._web.label}. "
-                "Raise DOCUMENT_STORAGE_MAX_UPLOAD_SIZE there, and the limit of any proxy before it."
-            )
+        if trashed := self._trash.get(document.sha256):
+            return f"{self._pages}/{trashed}"
+        response = self._post(document)
         kept = self._existing(document.sha256) if response.status_code == 409 else self._json(response)["document"]
         # Notes come last, so a document that has some was finished, or is a person's own.
         if not kept.get("notes"):
@@ -71,25 +69,55 @@ class Papra:
             findings.append(Finding(subject, not lacking, fault if lacking else f"{self._web.label} allows them."))
         return findings
 
+    @cached_property
+    def _trash(self) -> dict[str, str]:
+        """The ids of trashed documents by hash. Uploading one of them again would restore it."""
+        trash: dict[str, str] = {}
+        for index in itertools.count():
+            paging = {"pageIndex": index, "pageSize": PAGE}
+            response = self._web.request("GET", f"{self._path}/documents/deleted", params=paging)
+            documents = self._json(response)["documents"] if response.ok else []
+            trash |= _ids_by_hash(documents)
+            if len(documents) < PAGE:
+                break
+        return trash
+
+    def _post(self, document: Document) -> requests.Response:
+        plain_type = re.fullmatch(r"[\w.+-]+/[\w.+-]+", document.media_type, re.ASCII)
+        file = (_file_name(document), document.data, document.media_type if plain_type else "application/octet-stream")
+        try:
+            response = self._web.request("POST", f"{self._path}/documents", files={"file": file})
+            if response.status_code != 413:
+                return response
+        except HttpError as error:
+            # A server that stops reading at its limit may reset the connection before its 413 arrives.
+            if error.status or error.timed_out or len(document.data) < USUAL_LIMIT:
+                raise
+            self._page(0, size=1)  # Raises if Papra is down after all.
+        raise RefusedError(
+            f"The file of {len(document.data):,} bytes is too large for {self._web.label}. "
+            "Raise DOCUMENT_STORAGE_MAX_UPLOAD_SIZE there, and the limit of any proxy before it."
+        )
+
     def _existing(self, sha256: str) -> dict[str, Any]:
         """Papra does not say which document a duplicate matches, and has no look-up by hash."""
         pages = self._listing()
-        while sha256 not in self._listed:
+        while True:
+            if listed := self._listed.get(sha256):
+                response = self._web.request("GET", f"{self._path}/documents/{listed}")
+                if response.status_code != 404:
+                    return dict(self._json(response)["document"])
+                del self._listed[sha256]  # Erased since it was listed, and uploaded anew.
             if next(pages, None) is None:
                 raise ServiceError(f"{self._web.label} has a file but does not list it yet. Run again.")
-        response = self._web.request("GET", f"{self._path}/documents/{self._listed[sha256]}")
-        if response.status_code == 404:  # Erased since it was listed, and uploaded anew.
-            del self._listed[sha256]
-            raise ServiceError(f"{self._web.label} has a file but does not list it yet. Run again.")
-        return dict(self._json(response)["document"])
 
     def _listing(self) -> Iterator[int]:
         """Read pages, newest first: those with new documents, then on from where the last search ended, then all."""
         index, skip_to = 0, self._next_page
         for _ in range(2):
             while documents := self._page(index):
-                familiar = any(each["originalSha256Hash"] in self._listed for each in documents)
-                self._listed |= {each["originalSha256Hash"]: each["id"] for each in documents}
+                familiar = not self._listed.keys().isdisjoint(_ids_by_hash(documents))
+                self._listed |= _ids_by_hash(documents)
                 index = max(index + 1, skip_to if familiar else 0)
                 self._next_page = max(self._next_page, index)
                 yield index
@@ -130,6 +158,10 @@ class Papra:
             advice = ADVICE.get(response.status_code, "See Papra's log.")
             raise ServiceError(f"{self._web.label} answered {response.status_code}. {advice}")
         return self._web.json(response)
+
+
+def _ids_by_hash(documents: list[dict[str, Any]]) -> dict[str, str]:
+    return {each["originalSha256Hash"]: each["id"] for each in documents}
 
 
 def _line(text: str) -> str:

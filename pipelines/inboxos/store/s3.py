@@ -36,7 +36,7 @@ class S3Store:
         from botocore.config import Config
         from botocore.session import Session
 
-        unbound = {name: (None, None, *rest) for name, (_, _, *rest) in Session.SESSION_VARIABLES.items()}
+        unbound = {name: (None, None, spec[2], spec[3]) for name, spec in Session.SESSION_VARIABLES.items()}
         no_files = dict.fromkeys(("config_file", "credentials_file"), (None, None, os.devnull, None))
         config = Config(
             signature_version="s3v4",
@@ -128,7 +128,7 @@ class S3Store:
             )
 
     def check(self) -> list[Finding]:
-        findings = []
+        findings: list[Finding] = []
         for subject, test, detail in (
             ("bucket", self._require_bucket, f"{self._requests.label} accepts the keys."),
             ("conditional PUT", self.probe, "Writing works, and only one of two writers wins."),
@@ -141,7 +141,7 @@ class S3Store:
         return findings
 
     def _require_bucket(self) -> None:
-        """SeaweedFS would create a mistyped bucket on the first PUT, and its filer would keep a file that S3 never sees."""
+        """On a PUT, SeaweedFS would create a mistyped bucket, and its filer would keep a file that S3 never sees."""
         if not self._bucket_seen:
             self._list({"prefix": self._prefix, "max-keys": "1"})
             self._bucket_seen = True

@@ -10,6 +10,7 @@ import re
 import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from botocore.auth import S3SigV4Auth
@@ -57,12 +58,12 @@ class BucketRequests:
         self.label = f"The bucket {settings.bucket} at {urlsplit(settings.endpoint).netloc.rpartition('@')[2]}"
         self._url = f"{settings.endpoint}/{quote(settings.bucket, safe='')}"
         self._signer = S3SigV4Auth(Credentials(settings.access_key, settings.secret_key), "s3", settings.region)
-        self._pool = URLLib3Session(
-            verify=trust_roots(),
-            timeout=(CONNECT_TIMEOUT, READ_TIMEOUT),
-            max_pool_connections=2 * CONNECTIONS,
-            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],  # Without it, each PUT waits 40 ms.
-        )
+        options: dict[str, Any] = {
+            "verify": trust_roots(),
+            "timeout": (CONNECT_TIMEOUT, READ_TIMEOUT),
+            "socket_options": [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],  # Without it, each PUT waits 40 ms.
+        }
+        self._pool = URLLib3Session(max_pool_connections=2 * CONNECTIONS, **options)
 
     def send(
         self,
