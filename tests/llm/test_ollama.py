@@ -4,7 +4,7 @@ from inboxos.errors import ServiceError
 from inboxos.llm.answers import fits
 from inboxos.llm.ollama import Ollama, server_root
 from inboxos.llm.openai import OpenAiCompatible
-from tests.llm.questions import ANSWER, SCHEMA, ask, fault
+from tests.llm.questions import ANSWER, SCHEMA, RealServerContract, ask, fault
 from tests.stack.ollama import serve_ollama
 
 
@@ -41,20 +41,10 @@ def server():
 
 
 @pytest.mark.stack
-class TestRealOllama:
+class TestRealOllama(RealServerContract):
     @pytest.fixture
     def model(self, server):
         return Ollama(f"{server.url}/v1", f"ollama/{server.model}", context=256, timeout=300)
-
-    def test_answer_fits_and_is_counted(self, model):
-        assert fits(ask(model), SCHEMA)
-        assert model.usage["calls"] == 1 and model.usage["tokens_in"] > model.usage["tokens_out"] > 0
-
-    def test_check_passes(self, model):
-        assert [finding.ok for finding in model.check()] == [True, True]
-
-    def test_long_mail_is_refused(self, model):
-        assert fault(model, "zither " * 400) == "too long"
 
     def test_long_mail_is_refused_through_the_openai_api_too(self, server):
         model = OpenAiCompatible(server.url, server.model, api_key=None, timeout=300)

@@ -3,9 +3,8 @@ import json
 import pytest
 
 from inboxos.errors import ServiceError
-from inboxos.llm.answers import fits
 from inboxos.llm.openai import OpenAiCompatible
-from tests.llm.questions import ANSWER, SCHEMA, ask, fault
+from tests.llm.questions import ANSWER, SCHEMA, RealServerContract, ask, fault
 from tests.stack.llama_server import serve_llama
 from tests.support.fake_ollama import Reply
 
@@ -80,20 +79,10 @@ def server():
 
 
 @pytest.mark.full
-class TestRealLlamaServer:
+class TestRealLlamaServer(RealServerContract):
     @pytest.fixture
     def model(self, server):
         return OpenAiCompatible(server.url, server.model, api_key=server.api_key, timeout=300)
-
-    def test_answer_fits_and_is_counted(self, model):
-        assert fits(ask(model), SCHEMA)
-        assert model.usage["calls"] == 1 and model.usage["tokens_in"] > model.usage["tokens_out"] > 0
-
-    def test_check_passes(self, model):
-        assert [finding.ok for finding in model.check()] == [True, True]
-
-    def test_long_mail_is_refused(self, model):
-        assert fault(model, "zither " * 1500) == "too long"
 
     def test_answer_that_is_cut_off_twice_is_bad(self, model):
         assert fault(model, max_tokens=2) == "bad answer"
