@@ -56,6 +56,13 @@ def test_answer_outside_the_schema_is_asked_for_again_in_other_words(model, fake
     assert ['"enum"' in call.prompt for call in fake.calls] == [False, True]
 
 
+def test_model_that_is_twice_too_wordy_does_not_fail_the_mail(model, fake):
+    fake.answer = lambda call: {"summary": "Tea and cake"}
+    schema = {"type": "object", "properties": {"summary": {"type": "string", "maxLength": 3}}}
+    assert ask(model, schema=schema) == {"summary": "Tea"}
+    assert sent(fake) == ["mail", "mail"]
+
+
 def test_looping_answer_gets_one_more_try_with_more_room(model, fake):
     fake.answer = lambda call: Reply('{"kind": "' + "zither " * 40, cut_off=True)
     assert fault(model) == "bad answer"

@@ -16,14 +16,21 @@ _TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def read_answer(text: str, schema: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The one JSON object in the text, if it fits the schema. Fences, prose, thinking and extra keys are dropped."""
+def read_answer(text: str, schema: Mapping[str, Any], *, shorten: bool = False) -> dict[str, Any] | None:
+    """The one JSON object in the text, if it fits the schema. Fences, prose, thinking and extra keys are dropped.
+
+    With `shorten`, a string ends at its maxLength, as it does on a server that enforces the schema.
+    """
     if text.lstrip().startswith("<think>"):
         text = text.partition("</think>")[2]
     try:
         answer = orjson.loads(text[text.find("{") : text.rfind("}") + 1])
     except orjson.JSONDecodeError:
         return None
+    if shorten:
+        for name, each in schema.get("properties", {}).items():
+            if isinstance(answer.get(name), str):
+                answer[name] = answer[name][: each.get("maxLength")]
     if not fits(answer, schema):
         return None
     return {name: answer[name] for name in schema.get("properties", answer) if name in answer}

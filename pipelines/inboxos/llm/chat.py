@@ -77,7 +77,7 @@ class ChatModel(ABC):
     def _answer(self, question: Question) -> tuple[dict[str, Any] | None, bool]:
         """The answer, if one fits, and whether the question was repeated."""
         reply = self._reply(question)
-        answer = read_answer(reply.text, question.schema)
+        answer = read_answer(reply.text, question.schema, shorten=question.is_repeat)
         ran_out_of_context = reply.cut_off and 0 < reply.tokens_out < question.max_tokens
         if answer is None and ran_out_of_context and not question.is_probe:
             self._insist_on_a_usable_model()  # Thinking that the server does not count looks the same.
