@@ -48,6 +48,8 @@ def _choose(accounts: list[ImapSettings], name: str | None) -> ImapSettings:
 
 def _save(path: Path, values: dict[str, str]) -> None:
     try:
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{path} is not a plain file. Name a settings file with --save-to.")
         path.touch(mode=0o600)
         path.read_text("utf-8")
         path.chmod(0o600)

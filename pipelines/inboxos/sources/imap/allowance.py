@@ -18,6 +18,8 @@ class Allowance:
     def __init__(self, settings: ImapSettings, state: State, name: str) -> None:
         self._settings, self._state, self._name = settings, state, name
         self._megabytes = settings.daily_megabytes
+        self._paused_until = 0.0
+        self._spent: dict[str, int] = {}
         self._load()
 
     def assume_gmail(self) -> None:
@@ -56,14 +58,14 @@ class Allowance:
     def _paused(self) -> Interrupted:
         until = datetime.fromtimestamp(self._paused_until, UTC)
         return Interrupted(
-            f"{self._settings.host} asked for a pause until {until:%Y-%m-%d %H:%M:%S} UTC. A later run goes on from here."
+            f"{self._settings.host} asked for a pause until {until:%Y-%m-%d %H:%M:%S} UTC. A later run goes on."
         )
 
     def _load(self) -> None:
         kept: dict[str, Any] = json.loads(self._state.get(self._name) or b"{}")
-        self._paused_until: float = kept.get("paused_until", 0)
+        self._paused_until = kept.get("paused_until", 0)
         # Providers do not say when their day starts, so any 24 hours must keep to the budget.
-        self._spent: dict[str, int] = {h: n for h, n in kept.get("bytes_by_hour", {}).items() if int(h) >= _hour() - 24}
+        self._spent = {h: n for h, n in kept.get("bytes_by_hour", {}).items() if int(h) >= _hour() - 24}
 
     def _save(self) -> None:
         kept = {"paused_until": self._paused_until, "bytes_by_hour": self._spent}

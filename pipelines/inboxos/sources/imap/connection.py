@@ -3,7 +3,6 @@
 import imaplib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from imapclient.exceptions import ProtocolError
@@ -14,19 +13,10 @@ from inboxos.settings import ImapSettings
 from inboxos.sources.imap import replies
 from inboxos.sources.imap.dial import Client, dial, send_password, send_token
 from inboxos.sources.imap.oauth import Tokens
-from inboxos.sources.imap.refusals import Dropped, Interrupted, Refused, meaning
+from inboxos.sources.imap.position import View
+from inboxos.sources.imap.refusals import Dropped, Interrupted, Refused, Throttled, meaning
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class View:
-    """A folder as it was when it was opened. `top` is the highest UID that it has given out."""
-
-    wire_name: bytes
-    uidvalidity: int
-    top: int
-    count: int
 
 
 class Connection:
@@ -35,6 +25,7 @@ class Connection:
         self.gmail = False
         self._client: Client | None = None
         self._selected: View | None = None
+        self._pause_owed: Throttled | None = None
 
     def open(self) -> None:
         self._call(lambda client: None)
@@ -51,8 +42,9 @@ class Connection:
         def ask(client: Client) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
             offered = client.capabilities()
             extras = ["SPECIAL-USE"] if b"SPECIAL-USE" in offered else []
-            extras.append("STATUS (UIDVALIDITY UIDNEXT MESSAGES)")
-            options = f"RETURN ({' '.join(extras)})" if b"LIST-STATUS" in offered else None
+            extras += ["STATUS (UIDVALIDITY UIDNEXT MESSAGES)"] if b"LIST-STATUS" in offered else []
+            extended = b"LIST-EXTENDED" in offered or b"LIST-STATUS" in offered
+            options = f"RETURN ({' '.join(extras)})" if extras and extended else None
             _insist(client.imap.xatom("LIST", '""', '"*"', options))
             return list(replies.parsed(_take(client, "LIST"))), list(replies.parsed(_take(client, "STATUS")))
 
@@ -86,11 +78,15 @@ class Connection:
         """What came, and what cut it short. One mail can be the cause, so the caller decides what to ask again."""
 
         def ask(client: Client) -> tuple[dict[int, replies.Items], ServiceError | None]:
-            trouble = None
+            trouble: ServiceError | None = None
             try:
                 with self._translated():
                     _insist(client.imap.xatom("UID", "FETCH", uids, f"({items})"))
-            except (Refused, Dropped) as error:
+            except Throttled as error:
+                if "FETCH" not in client.imap.untagged_responses:
+                    raise
+                trouble = self._pause_owed = error  # What came is kept, or a tight limit would let nothing through.
+            except ServiceError as error:
                 trouble = error
             return replies.by_uid(_take(client, "FETCH")), trouble
 
@@ -98,6 +94,9 @@ class Connection:
 
     def _call(self, ask: Callable[[Client], T], view: View | None = None) -> T:
         def attempt() -> T:
+            owed, self._pause_owed = self._pause_owed, None
+            if owed:
+                raise owed
             with self._translated():
                 client = self._client or self._connect()
                 if view:
@@ -120,11 +119,11 @@ class Connection:
         if b"UIDVALIDITY" not in told or b"EXISTS" not in told:
             raise Refused(f"The IMAP server {self.settings.host} gives no lasting UIDs, which a cursor needs.")
         count, top = told[b"EXISTS"], told.get(b"UIDNEXT", 0) - 1
-        if top < count:  # Older servers leave UIDNEXT out.
+        if guessed := top < count:  # Older servers leave UIDNEXT out.
             if count:
                 _insist(client.imap.xatom("UID", "FETCH", "*", "(UID)"))
             top = max(replies.by_uid(_take(client, "FETCH")), default=0)
-        self._selected = View(wire_name, told[b"UIDVALIDITY"], top, count)
+        self._selected = View(wire_name, told[b"UIDVALIDITY"], top, count, guessed)
         return self._selected
 
     def _connect(self) -> Client:
@@ -180,9 +179,10 @@ class Connection:
         except (imaplib.IMAP4.error, ProtocolError, OSError) as error:
             # After an overlong line, too, nobody knows where the next reply starts.
             dropped = isinstance(error, imaplib.IMAP4.abort | OSError) or "got more than" in str(error)
-            if dropped:
+            meant = meaning(str(error), self.settings.host, dropped=dropped)
+            if dropped or isinstance(meant, Dropped):
                 self._drop()
-            raise meaning(str(error), self.settings.host, dropped=dropped) from None
+            raise meant from None
 
     def _drop(self) -> None:
         if self._client:

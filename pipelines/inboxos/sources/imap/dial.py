@@ -2,6 +2,7 @@
 
 import imaplib
 import ipaddress
+import logging
 import socket
 import ssl
 from contextlib import suppress
@@ -15,6 +16,9 @@ from inboxos.settings import ImapSettings
 
 CONNECT_TIMEOUT = 15.0
 READ_TIMEOUT = 60.0
+
+# Its warnings quote the server, which can name the user. With no handler they would go to stderr.
+logging.getLogger("imapclient").addHandler(logging.NullHandler())
 
 
 class _Tls(IMAP4_TLS):  # type: ignore[misc]
@@ -47,13 +51,13 @@ def dial(settings: ImapSettings) -> Client:
         raise UsageError(f"{prefix}PORT must be at most 65535. It is usually 993.")
     if any(mark in host for mark in "/@ ") or host.count(":") == 1:
         raise UsageError(f"{prefix}HOST must be a name alone, such as imap.example.com. A port goes in {prefix}PORT.")
-    context = _trust(settings)
+    context = _trust(settings) if settings.use_ssl else None
     check = f"Check {prefix}HOST, {prefix}PORT and {prefix}USE_SSL (true for port 993, false for 143)."
     try:
         timeout = SocketTimeout(CONNECT_TIMEOUT, READ_TIMEOUT)
         client = Client(host, port, ssl=settings.use_ssl, ssl_context=context, timeout=timeout)
         try:
-            _prepare(client, settings, context)
+            _prepare(client, settings)
         except BaseException:
             client.hang_up()
             raise
@@ -110,7 +114,7 @@ def _quoted(text: str) -> bytes:
     return b'"%s"' % text.replace("\\", "\\\\").replace('"', '\\"').encode()
 
 
-def _prepare(client: Client, settings: ImapSettings, context: ssl.SSLContext) -> None:
+def _prepare(client: Client, settings: ImapSettings) -> None:
     client.imap.debug = 0  # imapclient turns on a trace that formats every mail, and the password, for its logger.
     client.folder_encode = False
     client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -118,7 +122,7 @@ def _prepare(client: Client, settings: ImapSettings, context: ssl.SSLContext) ->
         return
     if "STARTTLS" in client.imap.capabilities:
         client.imap.untagged_responses.clear()  # Nothing said before TLS is to be believed after it.
-        client.starttls(context)
+        client.starttls(_trust(settings))
     elif not is_loopback(client.socket().getpeername()[0]):
         raise ServiceError(
             f"{settings.host} does not offer STARTTLS, so the login would travel in clear. "

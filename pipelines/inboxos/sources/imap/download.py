@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from time import monotonic
 
+from inboxos.errors import ServiceError, TransientError
 from inboxos.sources.base import BATCH_BYTES
-from inboxos.sources.imap.connection import Connection, View
-from inboxos.sources.imap.position import Span, merged
-from inboxos.sources.imap.refusals import Dropped
+from inboxos.sources.imap.connection import Connection
+from inboxos.sources.imap.position import Span, View, merged
 from inboxos.sources.imap.replies import Fetched, fetched
 
 WINDOW = 1000  # Mails listed at once. Some servers take no more in one command (RFC 9738).
@@ -23,6 +23,7 @@ class Haul:
     mails: dict[int, Fetched] = field(default_factory=dict)
     failed: list[int] = field(default_factory=list)
     gone: list[int] = field(default_factory=list)
+    stopped_by: ServiceError | None = None
 
 
 class Downloader:
@@ -42,9 +43,16 @@ class Downloader:
             last = floor - 1
 
     def download(self, uids: list[int]) -> Haul:
-        """Fetch these. What does not come is asked for in ever smaller groups, until the fault is down to one mail."""
-        haul, last_success = Haul(), monotonic()
-        groups = _chunks(sorted(uids), UIDS_PER_COMMAND)
+        haul = Haul()
+        try:
+            self._fill(haul, uids)
+        except ServiceError as error:
+            haul.stopped_by = error
+        return haul
+
+    def _fill(self, haul: Haul, uids: list[int]) -> None:
+        """What does not come is asked for in ever smaller groups, until the fault is down to one mail."""
+        groups, last_success = _chunks(sorted(uids), UIDS_PER_COMMAND), monotonic()
         while groups and not self.stuck:
             group = groups.pop()
             came = self._fetch(group)
@@ -61,13 +69,13 @@ class Downloader:
             else:
                 haul.gone += rest
             self.stuck = self._failures >= MOST_FAILURES or monotonic() - last_success > PATIENCE
-        return haul
 
     def _fetch(self, uids: list[int]) -> dict[int, Fetched]:
         spans = merged((uid, uid) for uid in uids)
         wanted = ",".join(str(first) if first == last else f"{first}:{last}" for first, last in spans)
         replies, trouble = self._connection.fetch(self._view, wanted, self._items)
-        if len(uids) == 1 and isinstance(trouble, Dropped):  # One lost connection is no proof against a mail.
+        # One lost connection is no proof against a mail.
+        if len(uids) == 1 and isinstance(trouble, TransientError) and not fetched(replies.get(uids[0], {})):
             replies, _ = self._connection.fetch(self._view, wanted, self._items)
         return {uid: mail for uid in uids if (mail := fetched(replies.get(uid, {})))}
 
@@ -76,12 +84,12 @@ class Downloader:
         uids = sorted(self._connection.search(self._view, first, last))
         sizes: dict[int, int] = {}
         rest = uids if len(uids) > 1 else []
-        for _ in range(MOST_FAILURES):
+        for attempt in range(MOST_FAILURES):
             if not rest:
                 break
             replies, trouble = self._connection.fetch(self._view, f"{rest[0]}:{rest[-1]}", "UID RFC822.SIZE")
             sizes |= {uid: n for uid, items in replies.items() if isinstance(n := items.get(b"RFC822.SIZE"), int)}
-            rest = [uid for uid in rest if uid not in sizes][1:] if trouble and replies else []
+            rest = [uid for uid in rest if uid not in sizes][1:] if trouble and (replies or attempt < 2) else []
         return [(uid, sizes.get(uid) or BATCH_BYTES) for uid in reversed(uids)]
 
     def _every_window(self) -> list[int]:

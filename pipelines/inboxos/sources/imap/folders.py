@@ -12,7 +12,7 @@ from imapclient import imap_utf7
 
 from inboxos.errors import UsageError
 from inboxos.settings import ImapSettings
-from inboxos.sources.imap.connection import View
+from inboxos.sources.imap.position import View
 from inboxos.sources.imap.replies import as_bytes, readable
 
 # Name attributes, from RFC 3501, 5258, 6154 and 8457.

@@ -9,7 +9,6 @@ from time import time
 from typing import TYPE_CHECKING
 
 from inboxos.errors import UsageError
-from inboxos.retrying import with_retries
 from inboxos.settings import ImapSettings
 from inboxos.sources.base import State
 from inboxos.sources.imap.providers import Grant, GrantRefused, provider_for
@@ -42,11 +41,11 @@ class Tokens:
         kept = self._kept()  # Read again: another run may have rotated it.
         newest = kept.refresh_token if kept else self._first
         try:
-            self._grant = with_retries(lambda: self._provider.refresh(newest))
+            self._grant = self._provider.refresh(newest)
         except GrantRefused:
             if newest == self._first:
                 raise
-            self._grant = with_retries(lambda: self._provider.refresh(self._first))
+            self._grant = self._provider.refresh(self._first)
         if self._grant.refresh_token != newest:
             self._state.put(self._name, self._seal().encrypt(json.dumps(asdict(self._grant)).encode()))
         return self._grant.access_token

@@ -9,6 +9,17 @@ Span = tuple[int, int]  # The first and last UID, both included.
 
 
 @dataclass(frozen=True)
+class View:
+    """A folder as the server told of it. `top` is the highest UID that it has given out."""
+
+    wire_name: bytes
+    uidvalidity: int
+    top: int
+    count: int
+    top_can_fall: bool = False  # The server told only of its last mail, which may be deleted.
+
+
+@dataclass(frozen=True)
 class Position:
     """Every UID in `read` was yielded, does not exist, or is in `unfetched` with its number of tries.
 
@@ -20,11 +31,14 @@ class Position:
     unfetched: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, cursor: Cursor | None, uidvalidity: int) -> "Position":
-        if not cursor or cursor.get("uidvalidity") != uidvalidity:
-            return cls(uidvalidity)
+    def of(cls, cursor: Cursor | None, view: View) -> "Position":
+        if not cursor or cursor.get("uidvalidity") != view.uidvalidity:
+            return cls(view.uidvalidity)
+        # A server that was restored from a backup gives out UIDs again under its old UIDVALIDITY.
+        if cursor["read"] and cursor["read"][-1][1] > view.top and not view.top_can_fall:
+            return cls(view.uidvalidity)
         unfetched = {int(uid): tries for uid, tries in cursor["unfetched"].items()}
-        return cls(uidvalidity, tuple((first, last) for first, last in cursor["read"]), unfetched)
+        return cls(view.uidvalidity, tuple((first, last) for first, last in cursor["read"]), unfetched)
 
     def cursor(self) -> Cursor:
         return {

@@ -9,6 +9,7 @@ UNSTATED_PAUSE = 3600.0  # Gmail says that a suspension typically lasts an hour,
 _BACKOFF = re.compile(r"backoff time: *(\d{1,12}) *milliseconds", re.IGNORECASE)
 _THROTTLED = re.compile(r"\[THROTTLED\]|\[OVERQUOTA\]|is throttled|exceeded (command or )?bandwidth", re.IGNORECASE)
 _BUSY = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT)\]|too many simultaneous|server unavailable", re.IGNORECASE)
+_EXPIRED = re.compile(r"AccessTokenExpired|session invalidated", re.IGNORECASE)
 _CODE = re.compile(r"\[([A-Z-]{2,30})[\] ]")
 _LONGEST_PAUSE = 86400.0
 
@@ -39,9 +40,11 @@ def meaning(words: str, host: str, *, dropped: bool) -> ServiceError:
     if backoff or _THROTTLED.search(words):
         seconds = min(int(backoff[1]) / 1000, _LONGEST_PAUSE) if backoff else UNSTATED_PAUSE
         return Throttled(f"The IMAP server {host} asked for a pause.", seconds)
-    if dropped:
+    if dropped or _EXPIRED.search(words):
         return Dropped(f"The IMAP server {host} closed the connection or did not answer in time. Run again later.")
     if _BUSY.search(words):
         return TransientError(f"The IMAP server {host} is busy or unavailable. Run again later.")
+    if "authenticated but not connected" in words:  # Microsoft's, for a good token that opens no mailbox.
+        return Refused(f"{host} took the login but opens no mailbox. Check the user, and that IMAP is on for it.")
     code = found[1] if (found := _CODE.search(words)) else ""
-    return Refused(f"The IMAP server {host} refused a request{code and f' ({code})'}. See its log.", code)
+    return Refused(f"The IMAP server {host} refused a request{code and f' ({code})'}.", code)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from imapclient import imap_utf7
-from imapclient.datetime_util import parse_to_datetime
 from imapclient.exceptions import ProtocolError
 from imapclient.response_parser import parse_response
 
@@ -18,6 +18,7 @@ Items = dict[bytes, Any]
 # imapclient's parser walks a reply byte by byte in Python. The usual shapes are matched here; it gets all others.
 _USUAL_SIZE = re.compile(rb"\d+ \((?:UID (\d+) ?|RFC822\.SIZE (\d+) ?){2}\)")
 _USUAL_MAIL = re.compile(rb'\d+ \((?:UID (\d+) |FLAGS \(([^()]*)\) |INTERNALDATE "([^"]*)" ){3}BODY\[\] \{\d+\}')
+_WORD = re.compile(rb'"(?:[^"\\]|\\.)*"|([^ "()]+)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,9 @@ def fetched(items: Items) -> Fetched | None:
 
 
 def parsed(lines: Sequence[Line]) -> Iterator[tuple[Any, ...]]:
-    return (parse_response(reply) for reply in _replies(lines))
+    """LIST or STATUS replies. A name may hold a lone [ unquoted, which the parser takes for the start of a section."""
+    for reply in _replies(lines):
+        yield parse_response([_WORD.sub(_quote_bracket, line) if isinstance(line, bytes) else line for line in reply])
 
 
 def as_bytes(atom: object) -> bytes:
@@ -72,6 +75,10 @@ def readable(name: bytes) -> str:
         if imap_utf7.encode(decoded) == name:
             return decoded
     return name.decode(errors="replace")
+
+
+def _quote_bracket(word: re.Match[bytes]) -> bytes:
+    return b'"%s"' % word[1] if word[1] and b"[" in word[1] else word[0]
 
 
 def _replies(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -104,7 +111,7 @@ def _any_items(reply: list[Line]) -> Items:
 
 def _moment(text: object) -> datetime | None:
     try:
-        moment: datetime = parse_to_datetime(as_bytes(text), normalise=False)
-        return moment.astimezone(UTC) if moment.tzinfo else None
+        moment = parsedate_to_datetime(as_bytes(text).decode())
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
         return None

@@ -6,10 +6,10 @@ from itertools import accumulate, takewhile
 
 from inboxos.sources.base import BATCH_BYTES, Batch, Cursor, PassedOver, RawMail
 from inboxos.sources.imap.allowance import Allowance
-from inboxos.sources.imap.connection import Connection, View
+from inboxos.sources.imap.connection import Connection
 from inboxos.sources.imap.download import Downloader, Haul
 from inboxos.sources.imap.folders import Folder, loggable
-from inboxos.sources.imap.position import Position, Span
+from inboxos.sources.imap.position import Position, Span, View
 from inboxos.sources.imap.refusals import Interrupted, Refused, Throttled
 from inboxos.sources.imap.replies import Fetched
 
@@ -55,12 +55,12 @@ class FolderSource:
             return
         self.poll.allowance.insist_on_no_pause()
         view = self.poll.connection.examine(self.folder.wire_name)
-        yield from _Reading(self, view, Position.of(after, view.uidvalidity), size).batches()
+        yield from _Reading(self, view, Position.of(after, view), size).batches()
 
     def _is_known_idle(self, after: Cursor | None) -> bool:
         if not (view := self.folder.listed) or self.poll.since_uid is not None:
             return False
-        position = Position.of(after, view.uidvalidity)
+        position = Position.of(after, view)
         return not position.gaps(view.top) and not position.unfetched
 
 
@@ -101,7 +101,7 @@ class _Reading:
                 first = uids[-1] if sizes else floor
                 self._done += last - first + 1
                 self._poll.new_batches += self._poll.several_folders and not old
-                yield self._fetch(uids, (first, last))
+                yield from self._fetch(uids, (first, last))
                 last = first - 1
                 if self._must_stop():
                     return
@@ -111,7 +111,7 @@ class _Reading:
             if self._must_stop():
                 break
             self._poll.allowance.bytes_left(old_mail=False)
-            yield self._fetch([uid], (uid, uid))
+            yield from self._fetch([uid], (uid, uid))
         if uids:  # Mail that is known to be faulty says nothing about the server.
             self._downloader = Downloader(self._poll.connection, self._view)
 
@@ -131,7 +131,7 @@ class _Reading:
         fitting = list(takewhile(lambda total: total <= room, accumulate(size for _, size in some)))
         return [uid for uid, _ in some[: len(fitting) or 1]]
 
-    def _fetch(self, uids: list[int], span: Span) -> Batch:
+    def _fetch(self, uids: list[int], span: Span) -> Iterator[Batch]:
         haul = self._downloader.download(uids)
         self._poll.allowance.spend(sum(len(mail.data) for mail in haul.mails.values()))
         self._poll.mails_left -= len(haul.mails)
@@ -142,7 +142,13 @@ class _Reading:
         if self._downloader.stuck and (not whole or len(uids) > 1):
             reason = "The server fails to give mail after mail. The next run goes on from here."
             passed_over.append(PassedOver(_place(self._source), reason, failed=True))
-        return self._batch([self._mail(uid, haul.mails[uid]) for uid in uids if uid in haul.mails], passed_over)
+        stop = haul.stopped_by
+        if isinstance(stop, Throttled):  # Recorded now, since the caller may not come back.
+            stop = self._poll.allowance.pause(stop)
+        if settled or not stop:
+            yield self._batch([self._mail(uid, haul.mails[uid]) for uid in uids if uid in haul.mails], passed_over)
+        if stop:
+            raise stop
 
     def _failures(self, haul: Haul) -> list[PassedOver]:
         return [
