@@ -15,6 +15,7 @@ class Blank:
     about: str = ""
     options: tuple[str, ...] = ()
     length: int = 0
+    listed: bool = False  # The options are not in the mail, so the task must name them.
     tests_the_rules: bool = False  # The first option is the rules' own, and stands unless the model is sure of another.
 
 
@@ -71,6 +72,7 @@ def _property(blank: Blank) -> dict[str, Any]:
 def _task(question: Question) -> str:
     lines = [question.prompt]
     for name, blank in question.blanks.items():
-        told = " ".join(filter(None, (blank.about, blank.options and f"({' | '.join(blank.options)})")))
+        options = f"({' | '.join(blank.options)})" if blank.listed or blank.tests_the_rules else ""
+        told = f"{blank.about} {options}".strip()
         lines.append(f"{name}: {told}" if told else name)
     return "\n".join(lines)

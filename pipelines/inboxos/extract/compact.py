@@ -4,10 +4,12 @@ import re
 
 from inboxos.extract.routing.words import FOOTER
 from inboxos.extract.values.labels import Words, fold
+from inboxos.mail.model import Mail
 
 LONGEST_TEXT = 40_000  # Characters of a body that are read for anything but finance.
 URL = re.compile(r"(?i)(?:https?://|\bwww\.)[^\s<>\"\])]+")
 
+_REPLY = re.compile(r"(?i)(?:\[[^\]]{0,40}\] ?)?(?:re|aw|sv|r|rif|antw|odp|fwd?|wg|tr|rv)(?:\[\d+\])? ?:")
 _WROTE = re.compile(
     r"(?i)(?:on|am|le|el|il|op|em|den|w dniu) .{0,200}?\d.{0,200}?"
     r"\b(?:wrote|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev|napisał\w*)\b.{0,200}:$"
@@ -22,22 +24,33 @@ _HEADER = re.compile(
     r"|verzonden|date|datum|fecha|data|subject|betreff|objet|asunto|oggetto|onderwerp) ?:"
 )
 _DECORATION = re.compile(r"([-=_*~#+.·•─━ ])\1{3,}|[<(\[] ?[>)\]]|<mailto:[^>]{0,200}>|\[(?:image|cid)[^\]]{0,200}\]")
+# A stop after a day's number, an initial or an abbreviation ends no sentence.
+_SENTENCE_GAP = re.compile(
+    r" (?=[^a-z])(?:(?<=[?!。] )|(?<=\d{4}\. )|(?<=\D\. )(?<!\b\w\. )(?<!\b(?:[A-Z][a-z]|ca|vs)\. )"
+    r"(?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|bzw)\. ))"
+)
 _SMALL_PRINT = FOOTER + Words("""
-all rights reserved, privacy policy, intended recipient, confidential and, and confidential, sent from my, get outlook for,
-alle rechte vorbehalten, impressum, vertrauliche, gesendet von, von meinem iphone, tous droits réservés, mentions légales,
-envoyé de mon, derechos reservados, política de privacidad, enviado desde mi, diritti riservati, inviato da, rechten voorbehouden,
-verzonden vanaf, verstuurd vanaf
+all rights reserved, copyright, before printing, to leave the list, hear from me, privacy policy, intended recipient,
+confidential and, and confidential, sent from my, get outlook for, alle rechte vorbehalten, impressum, vertrauliche,
+gesendet von, von meinem iphone, tous droits réservés, mentions légales, envoyé de mon, derechos reservados,
+política de privacidad, enviado desde mi, diritti riservati, inviato da, rechten voorbehouden, verzonden vanaf,
+verstuurd vanaf
 """)
 
 
-def own_lines(text: str) -> list[str]:
-    """The lines that the sender wrote. A forward with no word added gives the forwarded text as well."""
-    lines = [line.strip() for line in text[:LONGEST_TEXT].splitlines()]
+def is_reply(mail: Mail) -> bool:
+    return bool(mail.headers.get("in-reply-to") or mail.headers.get("references") or _REPLY.match(mail.subject))
+
+
+def own_lines(mail: Mail) -> list[str]:
+    """The lines that the sender wrote. A forward with no word added gives the forwarded text."""
+    lines = [line.strip() for line in mail.text[:LONGEST_TEXT].splitlines()]
     end = next((number for number in range(len(lines)) if _starts_history(lines, number)), len(lines))
-    own, rest = lines[:end], lines[end + 1 :]
-    is_quoted = any(line.startswith(">") for line in rest[:3])  # Then answers may stand between the quoted lines.
-    if is_quoted or not any(own):
-        own += [line for line in rest if not _HEADER.match(line)]
+    own, rest = lines[:end], [line for line in lines[end + 1 :] if not _HEADER.match(line.lstrip("> "))]
+    if not (rest or is_reply(mail)) or not any(line and line[0] != ">" for line in own + rest):
+        return [line.lstrip("> ") for line in own + rest]  # Nothing is answered here: the marks only indent.
+    if any(line.startswith(">") for line in rest[:3]) or not any(own):
+        own += rest  # Answers may stand between the quoted lines.
     return [line for line in own if not line.startswith(">")]
 
 
@@ -57,6 +70,7 @@ def paragraphs(lines: list[str]) -> list[str]:
     """The lines without links and decoration, joined where they were wrapped, and without the small print."""
     joined: list[str] = []
     wrapped = False
+    is_hard_wrapped = 10 * sum(len(line) > 85 and " " in line[80:] for line in lines) <= sum(map(bool, lines))
     for raw in lines:
         line = " ".join(_DECORATION.sub(" ", URL.sub("", raw)).split())
         if not any(map(str.isalnum, line)):
@@ -66,7 +80,7 @@ def paragraphs(lines: list[str]) -> list[str]:
             joined[-1] += f" {line}"
         else:
             joined.append(line)
-        wrapped = 55 <= len(raw) <= 82 and "\t" not in raw and (line[-1].islower() or line[-1] in ",;")
+        wrapped = is_hard_wrapped and 58 <= len(raw) <= 85 and "\t" not in raw and line[-1] not in ".!?:"
     return [paragraph for paragraph in joined if not _is_small_print(paragraph)]
 
 
@@ -75,10 +89,7 @@ def _is_small_print(paragraph: str) -> bool:
 
 
 def sentences(paragraph: str) -> list[str]:
-    # A stop after a digit, an initial or a short capitalised word (Mr., Dr.) ends no sentence.
-    return re.split(
-        r"(?:(?<=[?!。])|(?<=[^\dA-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)|(?<=\d{4}\.)) (?=[^a-z])", paragraph
-    )
+    return _SENTENCE_GAP.split(paragraph)
 
 
 def shorten(text: str, length: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from inboxos.extract.asking import Blank, Question
 from inboxos.extract.compact import shorten
@@ -16,24 +17,23 @@ from inboxos.modules import Field, Module
 from inboxos.rows import FieldType
 
 NOTHING = "none"
-_WRITTEN = ("Summary", "Next_Step")  # What the model writes even when the rules have answered all else.
-_NOTHING_SAID = re.compile(
-    r"(?i)\W*(?:none|null|n/?a|nothing|unknown|empty|not (?:stated|specified|given|mentioned))?\W*"
-)
+_ALWAYS_WRITTEN = ("Summary", "Next_Step")
+_NOTHING_SAID = re.compile(r"(?i)\W*(?:none|null|n/?a|nothing|unknown|empty|not (?:stated|specified|given))?\W*")
+_LENGTHS = {FieldType.LINE: 80, FieldType.TEXT: 200}  # Characters; four times as many under the user's own prompt.
 
 
 class Say(Enum):
     """How much say the model has."""
 
     WHERE_UNSURE = auto()
-    EVERYWHERE = auto()  # Shortcuts are off. The rules still fill what the model leaves empty.
-    FINAL = auto()  # The prompt is the user's own.
+    WHEREVER_OPEN = auto()  # Shortcuts are off: wherever the mail offers more than one value, or the rules only guess.
+    FINAL = auto()  # The prompt is the user's own: every field, and an empty answer empties the cell.
 
 
 def say_in(module: Module, context: Context) -> Say:
     if module.edited or not module.built_in:
         return Say.FINAL
-    return Say.WHERE_UNSURE if context.shortcuts else Say.EVERYWHERE
+    return Say.WHERE_UNSURE if context.shortcuts else Say.WHEREVER_OPEN
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,98 +44,100 @@ class Form:
     fields: tuple[Field, ...]
     sheet: Sheet
     say: Say
+    never_written: tuple[str, ...] = ()  # Lines and texts that, too, are chosen among their candidates.
 
-    @property
+    @cached_property
     def question(self) -> Question:
-        blanks = {field.name: self._blank(field) for field in self.fields}
+        blanks = {field.name: self._blank(field) for field in self.fields if self._is_asked(field)}
         return Question(self.prompt, {name: blank for name, blank in blanks.items() if blank})
 
     @property
     def shown(self) -> list[Candidate]:
         """The candidates whose words the model must see to choose among them."""
-        asked = [name for name, blank in self.question.blanks.items() if len(blank.options) > 1]
+        asked = [name for name, blank in self.question.blanks.items() if blank.options and not blank.listed]
         return [option for name in asked for option in self._finding(name).options if option.passage.text]
 
     def picks(self, answers: dict[str, str]) -> dict[str, str | None]:
         """The values that the model chose from a list."""
-        return {
-            field.name: self._options(field)[answers[field.name]]
-            for field in self.fields
-            if answers.get(field.name) in self._options(field)
-        }
+        options = {field.name: self._options(field) for field in self.fields if field.name in answers}
+        return {name: values[answers[name]] for name, values in options.items() if values}
 
     def filled(self, answers: dict[str, str], letter: Letter, shown: str) -> Sheet:
         """The findings that the answers replace."""
-        ground, picks, changed = Ground(letter, shown), self.picks(answers), {}
-        for field in self.fields:
-            if field.name in picks:
-                finding = self._picked(field.name, picks[field.name], letter)
-            elif field.name in answers:
-                finding = self._written(field, answers[field.name], letter, ground)
-            else:
-                continue
-            if finding:
-                changed[field.name] = finding
-        return changed
+        ground, picks = Ground(letter, shown), self.picks(answers)
+        findings = {
+            field.name: self._picked(field.name, picks[field.name], letter)
+            if field.name in picks
+            else self._written(field, answers[field.name], letter, ground)
+            for field in self.fields
+            if field.name in answers
+        }
+        return {name: finding for name, finding in findings.items() if finding}
 
     def _finding(self, name: str) -> Finding:
         return self.sheet.get(name, Finding())
 
+    def _is_asked(self, field: Field) -> bool:
+        finding = self._finding(field.name)
+        if self.say is Say.FINAL or finding.doubt or field.name in _ALWAYS_WRITTEN:
+            return field.type is not FieldType.LINKS
+        is_open = finding.guess or (len(finding.options) > 1 and field.type is not FieldType.LINK)
+        return self.say is Say.WHEREVER_OPEN and is_open
+
+    def _is_written(self, field: Field) -> bool:
+        return field.type in _LENGTHS and field.name not in self.never_written
+
     def _options(self, field: Field) -> dict[str, str | None]:
         """The values to choose from, by the words that stand for them. The rules' own comes first."""
         finding = self._finding(field.name)
-        if field.type in (FieldType.CHOICE, FieldType.FLAG):
-            choices = field.choices or ("false", "true")
-            values: dict[str, str | None] = {
-                each: each for each in sorted(choices, key=lambda each: each != finding.value)
-            }
-        elif field.type is FieldType.LINK:  # A link's address is long, and tells a model less than its words do.
-            values = {shorten(option.words, 50): option.value for option in reversed(finding.options)}
-            values = dict(reversed(values.items()))
-        elif field.type in (FieldType.LINE, FieldType.TEXT) and not finding.rivals:
-            return {}
-        else:
-            values = {option.value: option.value for option in finding.options}
-        may_be_empty = self.say is Say.FINAL or finding.best is None
-        if not values or not may_be_empty or field.type is FieldType.FLAG or NOTHING in values:
-            return values
-        return {**values, NOTHING: None} if finding.best else {NOTHING: None, **values}
+        values: dict[str, str | None] = {}
+        if field.type is FieldType.FLAG:
+            return {"false": "false", "true": "true"}
+        if field.choices:
+            values = {choice: choice for choice in sorted(field.choices, key=lambda choice: choice != finding.value)}
+        elif not self._is_written(field):
+            for option in finding.options:  # A link's address is long, and tells a model less than its words do.
+                values.setdefault(
+                    shorten(option.words, 50) if field.type is FieldType.LINK else option.value, option.value
+                )
+        if values and finding.best is None:
+            return {NOTHING: None} | values
+        return values | {NOTHING: None} if values and self.say is Say.FINAL and NOTHING not in values else values
 
     def _blank(self, field: Field) -> Blank | None:
-        options, unsure = tuple(self._options(field)), bool(self._finding(field.name).doubt)
-        if field.type is FieldType.LINKS or (
-            self.say is Say.WHERE_UNSURE and not unsure and field.name not in _WRITTEN
-        ):
-            return None
-        if len(options) > 1:
-            return Blank(about=field.about, options=options, tests_the_rules=self.say is Say.WHERE_UNSURE)
-        if options or field.type not in (FieldType.LINE, FieldType.TEXT):
-            return None
-        return Blank(about=field.about, length=self._length(field))
+        if self._is_written(field):
+            return Blank(about=field.about, length=self._length(field))
+        options = tuple(self._options(field))
+        listed = field.type in (FieldType.CHOICE, FieldType.FLAG, FieldType.LINK)
+        blank = Blank(about=field.about, options=options, listed=listed, tests_the_rules=self.say is Say.WHERE_UNSURE)
+        return blank if len(options) > 1 else None
 
     def _length(self, field: Field) -> int:
-        return (80 if field.type is FieldType.LINE else 200) * (4 if self.say is Say.FINAL else 1)
+        return _LENGTHS[field.type] * (4 if self.say is Say.FINAL else 1)
 
     def _picked(self, name: str, value: str | None, letter: Letter) -> Finding | None:
         finding = self._finding(name)
         if value is None:
             return Finding() if self.say is Say.FINAL else None
+        if self.say is not Say.FINAL and finding.best and not finding.doubt and value != finding.value:
+            return replace(finding, doubt=f"The model chose another {name}: {value}.")
         chosen = next((each for each in finding.options if each.value == value), letter.quote(value, place="model"))
-        # Between two readings of the same words a model knows no more than the rules do.
-        return Finding(chosen, doubt=chosen.doubt)
+        return Finding(chosen, doubt=chosen.doubt)  # Of two readings of the same words, a model knows no more than we.
 
     def _written(self, field: Field, answer: str, letter: Letter, ground: Ground) -> Finding | None:
-        text = answer.strip() if field.type is FieldType.TEXT else " ".join(answer.split())
+        text, is_final = (
+            answer.strip() if field.type is FieldType.TEXT else " ".join(answer.split()),
+            self.say is Say.FINAL,
+        )
         if _NOTHING_SAID.fullmatch(text):
-            return Finding() if self.say is Say.FINAL else None
+            return Finding() if is_final else None
         if len(answer) >= self._length(field) - 1:  # The schema stopped it in mid-word.
             whole = re.match(r"(?s).{30,}[.!?](?=\s)", text)
             text = whole[0] if whole else shorten(text, len(text) - 1)
-        is_name = field.type is FieldType.LINE and field.fallback not in ("subject", "opening")
-        if is_name and ground.has(text):
-            return Finding(letter.quote(text))
-        if not is_name and ground.supports(text) and (self.say is Say.FINAL or ground.is_about_the_mail(text)):
+        if field.type is FieldType.LINE and field.fallback not in ("subject", "opening"):
+            if ground.has(text):
+                return Finding(letter.quote(text))
+        elif ground.supports(text) and (is_final or ground.is_about_the_mail(text)):
             return Finding(letter.quote(text, place="written by the model"))
-        if self.say is Say.FINAL:
-            return replace(self._finding(field.name), doubt=f"The model's {field.name} held what is not in the mail.")
-        return None
+        doubt = f"The model's {field.name} held words that are not in the mail, and was dropped."
+        return replace(self._finding(field.name), doubt=doubt) if is_final else None

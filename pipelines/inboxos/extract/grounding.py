@@ -12,7 +12,7 @@ _ADDRESS = re.compile(r"(?i)[^\s\"'(<]*(?:://|@\w|\w\.[a-z]{2})[^\s\"')>]*")
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;\n] *|[-*•] )[\"'“„«¿¡(]*$")
 _AS_A_SUBJECT = re.compile(r"['’]s\b| (?:asks|wants|says|writes|requests|needs|proposes|invites|offers|from|would)\b")
-_NOT_A_NAME = frozenset(["i", "he", "she", "it", "they", "we", "you", "this", "that", "the", "a", "an", "sender", "author", "writer", "someone", "let", "there", "who"])
+_NOT_A_NAME = re.compile(r"i|s?he|it|they|we|you|this|that|the|an?|sender|author|writer|someone|let|there|who")
 _STEM = 5
 
 
@@ -45,7 +45,7 @@ class Ground:
 
     def _knows(self, match: re.Match[str]) -> bool:
         word, folded = match[0], fold(match[0])
-        if word.isdigit() or folded in _NOT_A_NAME:
+        if word.isdigit() or _NOT_A_NAME.fullmatch(folded):
             return True
         if not word.isalpha() or word.isupper():
             return f" {folded} " in self._folded or bool(re.fullmatch(r"\d+(?:st|nd|rd|th|am|pm|h)", folded))

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from inboxos.extract.compact import LONGEST_TEXT, URL, own_lines, paragraphs
 from inboxos.extract.context import Content
 from inboxos.extract.declared.schema_org import find_things, text_of
-from inboxos.extract.routing.words import ROBOT_SENDER
+from inboxos.extract.routing.words import FREE_MAIL, ROBOT_SENDER
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.people import domain_name
 from inboxos.mail.model import Address, Link
 
 _MOST_LINKS = 80
@@ -48,7 +49,7 @@ class Letter:
 
 def open_letter(content: Content) -> Letter:
     mail = content.mail
-    lines = own_lines(mail.text)
+    lines = own_lines(mail)
     sent = content.received.date() if content.received else None
     body = Passage(text="\n".join(lines), sent=sent, sender=mail.sender.address)
     by_proxy = is_robot(mail.sender) and mail.reply_to.name and not is_robot(mail.reply_to)
@@ -74,6 +75,10 @@ def open_letter(content: Content) -> Letter:
 
 def is_robot(sender: Address) -> bool:
     return ROBOT_SENDER.within(fold(sender.address.partition("@")[0]))
+
+
+def is_free_mail(sender: Address) -> bool:
+    return FREE_MAIL.pattern.fullmatch(fold(domain_name(sender.address))) is not None
 
 
 def _declared_offer(html: str) -> dict[str, str]:

@@ -37,11 +37,12 @@ _SECRET_ADDRESS = re.compile(
     r"|sso|o?auth|log-?in|sign[-_]?in|confirm|token)(?![a-z])|resetpass|passwordreset"
 )
 _SECRET_LINK = Words("""
-reset your password, reset password, reset my password, password reset, reset link, new password, set your password, magic link,
-sign in link, login link, link to sign in, link to log in, verify your email, verify email, confirm your email, confirm email,
-activate your account, passwort zurück*, passwort zurückzusetzen, neues passwort, anmeldelink, adresse bestätigen, réinitialis*,
-nouveau mot de passe, lien de connexion, restablec*, nueva contraseña, enlace de acceso, reimposta*, nuova password,
-link di accesso, wachtwoord opnieuw, nieuw wachtwoord, wachtwoord herstellen, wachtwoord resetten, inloglink, redefinir
+reset your password, reset password, reset my password, password reset, reset link, new password, set your password,
+magic link, sign in link, login link, link to sign in, link to log in, verify your email, verify email,
+confirm your email, confirm email, activate your account, passwort zurück*, passwort zurückzusetzen, neues passwort,
+anmeldelink, adresse bestätigen, réinitialis*, nouveau mot de passe, lien de connexion, restablec*, nueva contraseña,
+enlace de acceso, reimposta*, nuova password, link di accesso, wachtwoord opnieuw, nieuw wachtwoord,
+wachtwoord herstellen, wachtwoord resetten, inloglink, redefinir
 """)
 _SECRET_BUTTON = _SECRET_LINK + Words(
     "sign in, log in, login, anmelden, einloggen, connecter, iniciar sesión, accedi, inloggen"

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from inboxos.extract.compact import URL, shorten
 from inboxos.extract.fields import words
-from inboxos.extract.fields.generic import LONGEST_SUMMARY, choose, find_days, own_sentences
+from inboxos.extract.fields.generic import LONGEST_SUMMARY, choose, days_to_come, domain_owner, own_sentences
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.names import LEGAL_FORM
-from inboxos.extract.letter import Letter
-from inboxos.extract.routing.words import FREE_MAIL
+from inboxos.extract.letter import Letter, is_free_mail
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.contacts import find_phones
 from inboxos.extract.values.labels import fold, labelled
@@ -24,9 +23,7 @@ def read_crm(letter: Letter) -> dict[str, Finding]:
     lines = letter.body.text.split("\n")
     name = person_name(letter.author)
     start = _signature_start(lines, name)
-    signature = [line for line in lines[start:] if line][:_TALLEST_SIGNATURE]
-    segments = [part.strip(" *_-") for line in signature if len(line) < 140 for part in _SEGMENT.split(line)]
-    segments = [part for part in segments if 1 < len(part) < 70 and "@" not in part and not URL.search(part)]
+    segments = _segments([line for line in lines[start:] if line][:_TALLEST_SIGNATURE], name, letter.author.address)
     role = next((part for part in segments if words.ROLE.within(fold(part)) and not _COMPANY.fullmatch(part)), None)
     requests = find_requests(letter)
     phones = sorted(find_phones(letter.body), key=lambda phone: phone.line < start)
@@ -34,7 +31,7 @@ def read_crm(letter: Letter) -> dict[str, Finding]:
     return {
         "Contact": Finding(_contact(letter, name, segments)),
         "Email": Finding(letter.quote(address, place="From") if address else None),
-        "Company": Finding(_company(letter, [part for part in segments if part != role and part != name])),
+        "Company": _company(letter, [part for part in segments if part not in (role, name)]),
         "Role": Finding(letter.quote(role) if role else None),
         "Phone": choose("Phone", phones[:1], phones),
         "Next_Step": Finding(letter.quote(shorten(requests[0], LONGEST_SUMMARY)) if requests else None),
@@ -45,7 +42,7 @@ def read_crm(letter: Letter) -> dict[str, Finding]:
 def find_requests(letter: Letter) -> list[str]:
     """The sentences that ask for something; first those that are both worded as a request and put as a question."""
     ranked = []
-    for sentence in own_sentences(letter):
+    for sentence in own_sentences(letter.paragraphs):
         folded = fold(sentence)
         rank = words.REQUEST.within(folded) + sentence.endswith("?")
         if rank and not words.COURTESY.within(folded):
@@ -63,6 +60,20 @@ def _signature_start(lines: list[str], name: str) -> int:
     return len(lines) if closing is None else closing + 1
 
 
+def _segments(signature: list[str], name: str, address: str) -> list[str]:
+    """The parts of a signature. In a table's cell its lines run together, so it is also cut at the names."""
+    surname, company = re.escape(name.rpartition(" ")[2] or "@"), re.escape(domain_name(address)[:6] or "@")
+    segments = []
+    for line in signature:
+        for part in _SEGMENT.split(line) if len(line) < 240 else []:
+            is_run_together = part.count(" ") > 3 and name in part and words.ROLE.within(fold(part))
+            cut = (
+                re.split(rf"(?<={surname}) (?:[A-Z]{{4,5}} )?| (?=(?i:{company}))", part) if is_run_together else [part]
+            )
+            segments += [each.strip(" *_-") for each in cut]
+    return [part for part in segments if 1 < len(part) < 70 and "@" not in part and not URL.search(part)]
+
+
 def _contact(letter: Letter, name: str, segments: list[str]) -> Candidate | None:
     signed = next((part for part in segments[:2] if is_name(part) and " " in part), "")
     is_company = fold(name).replace(" ", "").startswith(domain_name(letter.author.address).replace("-", "") or "@")
@@ -73,26 +84,18 @@ def _contact(letter: Letter, name: str, segments: list[str]) -> Candidate | None
     return letter.quote(segments[0]) if segments and is_name(segments[0]) else None
 
 
-def _company(letter: Letter, segments: list[str]) -> Candidate | None:
-    domain = domain_name(letter.author.address)
-    key = "" if domain in FREE_MAIL else domain.replace("-", "")
+def _company(letter: Letter, segments: list[str]) -> Finding:
+    key = "" if is_free_mail(letter.author) else domain_name(letter.author.address).replace("-", "")
     for part in segments:
         squeezed = fold(part).replace(" ", "")
         akin = len(key) > 2 and len(squeezed) > 2 and (key[:6] in squeezed or squeezed[:7] in key)
-        if _COMPANY.fullmatch(part) or (akin and not re.search(r"\.[a-z]{2,}$", part)):
-            return letter.quote(part)
-    if not key:
-        return None
-    spaced = re.search(r"\b" + r"[ &-]{0,3}".join(map(re.escape, key)) + r"\b(?!\.\w)", letter.body.text, re.IGNORECASE)
-    if spaced:
-        return letter.quote(spaced[0])
-    return letter.quote(domain.replace("-", " ").title(), letter.author.address, "From")
+        if _COMPANY.fullmatch(part) or (akin and part.count(" ") < 6 and not re.search(r"\.[a-z]{2,}$|:", part)):
+            return Finding(letter.quote(part))
+    return Finding(domain_owner(letter), guess=True)
 
 
 def _follow_up(letter: Letter, requests: list[str]) -> Finding:
-    """The first deadline to come, else the first day that a request names."""
-    sent = letter.body.sent.isoformat() if letter.body.sent else ""
-    days = [day for day in find_days(letter.body, ahead=True) if day.value >= sent]
-    asked = [day for day in find_days(replace(letter.body, text="\n".join(requests)), ahead=True) if day.value >= sent]
-    likely = labelled(asked, words.DEADLINE, reach=2) or labelled(days, words.DEADLINE, reach=2) or asked
+    """The day that a request names, else the first deadline to come."""
+    days, asked = (days_to_come(passage) for passage in (letter.body, replace(letter.body, text="\n".join(requests))))
+    likely = labelled(asked, words.DEADLINE, reach=2) or asked or labelled(days, words.DEADLINE, reach=2)
     return choose("Follow_Up_Date", likely[:1], days)

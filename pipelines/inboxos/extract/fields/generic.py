@@ -8,7 +8,7 @@ from itertools import islice
 from inboxos.extract.compact import sentences, shorten
 from inboxos.extract.finance.draft import MOST_OPTIONS, Finding
 from inboxos.extract.finance.names import tidy_name
-from inboxos.extract.letter import Letter
+from inboxos.extract.letter import Letter, is_free_mail
 from inboxos.extract.values.amounts import find_amounts
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.codes import find_codes
@@ -18,7 +18,7 @@ from inboxos.extract.values.dates import find_dates
 from inboxos.extract.values.labels import Words, fold, labelled
 from inboxos.extract.values.layout import cells_of, lines_of
 from inboxos.extract.values.links import find_links
-from inboxos.extract.values.people import GREETING, organisation_of
+from inboxos.extract.values.people import GREETING, domain_in, domain_name, looks_like_a_person, organisation_of
 from inboxos.extract.values.references import find_references
 from inboxos.extract.values.weekdays import find_named_days
 from inboxos.modules import Field
@@ -37,7 +37,7 @@ def read_field(field: Field, letter: Letter) -> Finding:
     labels = Words(field.labels or [field.name.replace("_", " ")])
     if field.type in (FieldType.LINE, FieldType.TEXT):
         found = [each for passage in letter.passages for each in _after_labels(passage, labels)]
-        return Finding(found[0] if found else _fallback(field, letter), guess=not found)
+        return Finding(found[0] if found else _fallback(field, letter), guess=not found and field.fallback != "sender")
     if field.type is FieldType.CHOICE:
         named = [each for choice in field.choices for each in _lines_with(letter, Words([choice]), choice)]
         titled = [each for each in named if each.passage.name == "subject"]
@@ -77,29 +77,46 @@ def link_list(letter: Letter, links: Sequence[Candidate]) -> Finding:
     return Finding(letter.quote("\n".join(link.value for link in chosen), words) if chosen else None)
 
 
-def find_days(passage: Passage, *, ahead: bool = False) -> list[Candidate]:
+def days_to_come(passage: Passage) -> list[Candidate]:
+    """The dates from that of the mail on."""
+    sent = passage.sent.isoformat() if passage.sent else ""
+    return [day for day in _find_days(passage, ahead=True) if day.value >= sent]
+
+
+def _find_days(passage: Passage, *, ahead: bool = False) -> list[Candidate]:
     return [*find_dates(passage, ahead=ahead), *find_named_days(passage)]
 
 
-def sender_name(letter: Letter) -> Candidate | None:
+def domain_owner(letter: Letter) -> Candidate | None:
+    """The name of the sender's domain, as the mail spells it if it does."""
+    address = letter.author.address
+    if is_free_mail(letter.author) or not domain_name(address):
+        return None
+    spelt = domain_in(letter.body.text, address)
+    name = domain_name(address).replace("-", " ").title()
+    return letter.quote(spelt[0]) if spelt else letter.quote(name, address, "From")
+
+
+def _sender(letter: Letter) -> Candidate | None:
     name = tidy_name(organisation_of(letter.author))
-    return letter.quote(name, str(letter.author), "From") if name else None
+    spelt = domain_in(letter.body.text, letter.author.address)
+    if not name or (spelt and looks_like_a_person(letter.author)):
+        return domain_owner(letter) or letter.quote(letter.author.address, place="From")
+    return letter.quote(name, str(letter.author), "From")
 
 
-def own_sentences(letter: Letter) -> list[str]:
+def own_sentences(paragraphs: Iterable[str]) -> list[str]:
     """The first sentences that say something: no greeting, pleasantry, heading or signature."""
-    texts = (
-        paragraph[opener.end() :] if (opener := GREETING.match(paragraph)) else paragraph
-        for paragraph in letter.paragraphs
-    )
+    texts = (text[opener.end() :] if (opener := GREETING.match(text)) else text for text in paragraphs)
     found = (sentence for text in texts for sentence in sentences(text))
-    told = (each for each in found if (each[-1:] in '.?!。…"”' and each.count(" ") > 1) or each.count(" ") > 9)
+    told = (each for each in found if each.count(" ") > (1 if each.endswith(tuple('.?!。…"”')) else 9))
     return list(islice((sentence for sentence in told if not _PLEASANTRY.within(fold(sentence[:40]))), 60))
 
 
-def opening(letter: Letter) -> Candidate | None:
+def summarise(letter: Letter, paragraphs: Sequence[str]) -> Candidate | None:
+    """The first few sentences of these paragraphs."""
     text = ""
-    for sentence in own_sentences(letter) or letter.paragraphs[:2]:
+    for sentence in own_sentences(paragraphs) or paragraphs[:2]:
         if len(text) > LONGEST_SUMMARY / 3 and len(text) + len(sentence) > LONGEST_SUMMARY:
             break
         text = f"{text} {sentence}".strip()
@@ -111,11 +128,9 @@ def _subject(letter: Letter) -> Candidate | None:
 
 
 def _fallback(field: Field, letter: Letter) -> Candidate | None:
-    return (
-        {"sender": sender_name, "subject": _subject, "opening": opening}[field.fallback](letter)
-        if field.fallback
-        else None
-    )
+    if field.fallback == "opening":
+        return summarise(letter, letter.paragraphs)
+    return {"sender": _sender, "subject": _subject}[field.fallback](letter) if field.fallback else None
 
 
 def _after_labels(passage: Passage, labels: Words) -> Iterable[Candidate]:
@@ -164,7 +179,7 @@ def _find_instants(passage: Passage) -> list[Candidate]:
 _FINDERS: dict[FieldType, Callable[[Passage], list[Candidate]]] = {
     FieldType.AMOUNT: find_amounts,
     FieldType.CURRENCY: _find_currencies,
-    FieldType.DATE: find_days,
+    FieldType.DATE: _find_days,
     FieldType.TIME: _find_instants,
     FieldType.REFERENCE: find_references,
     FieldType.CODE: find_codes,

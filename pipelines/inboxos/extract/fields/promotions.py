@@ -1,22 +1,24 @@
 """An offer: its code, its saving, its last day and its link."""
 
 import re
-from dataclasses import replace
 from datetime import date
-from itertools import pairwise
 
 from inboxos.extract.fields import words
-from inboxos.extract.fields.generic import choose, find_days
+from inboxos.extract.fields.generic import choose, days_to_come
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.letter import Letter
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.codes import find_codes
 from inboxos.extract.values.labels import fold, labelled
+from inboxos.extract.values.layout import lines_of
 from inboxos.extract.values.links import find_links
 
 _SAVING = re.compile(
     r"(?i)(?:(?:up to|bis zu|jusqu.à|hasta(?: un| el)?|fino al?|tot) )?(?P<minus>(?<!\w)[-−–])?(?<![\d.,])"
     r"(?:\d\d?(?:[.,]\d)? ?%|[$€£] ?\d{1,4}(?:[.,]\d\d)?|\d{1,4}(?:[.,]\d\d)? ?(?:€|euros?\b|kr\b|zł|chf\b))"
+)
+_RANGE_MARK = re.compile(
+    r"(?i)(?:[-–]|to|through|until|bis(?: zum)?|au|al|t/m) ?(?:[^\W\d]{3,9}\.? )?\d\d?(?![\d:%]| ?(?:%|[ap]m|uhr|h\b))"
 )
 
 
@@ -57,7 +59,7 @@ def _code(letter: Letter) -> Finding:
 
 
 def _is_marked(code: Candidate) -> bool:
-    alone = code.passage.text.split("\n")[code.line].strip(" *") == code.value
+    alone = lines_of(code.passage.text)[code.line].strip(" *") == code.value
     return alone or code.label.endswith(":") or (code.value.isupper() and any(map(str.isdigit, code.value)))
 
 
@@ -77,24 +79,22 @@ def _discount(letter: Letter) -> Candidate | None:
 
 
 def _expiry(letter: Letter) -> Finding:
-    sent = letter.body.sent.isoformat() if letter.body.sent else ""
-    days = [day for passage in (letter.body, letter.title) for day in find_days(passage, ahead=True)]
-    # In "valid from 1 May to 9 May" the label stands before the first date and means the second.
-    starts = set()
-    for index, (first, second) in enumerate(pairwise(list(days))):
-        between = fold(second.label)
-        joined = (
-            words.RANGE.pattern.fullmatch(between)
-            or words.DEADLINE.pattern.match(between)
-            or second.label == first.label
-        )
-        if first.line == second.line and first.value < second.value and joined and between.count(" ") < 3:
-            starts.add(index)
-            days[index + 1] = replace(second, label=f"{first.label} until")
-    days = [day for index, day in enumerate(days) if index not in starts and day.value >= sent]
-    ends = [day for day in days if labelled([day], words.EXPIRY, reach=4) or _is_the_only_day(day)]
-    ends.sort(key=lambda day: (_is_of_something_else(day), not any(map(str.isdigit, day.words[-12:]))))
-    return choose("Expires", [day for day in ends[:1] if not _is_of_something_else(day)], days)
+    days = [*days_to_come(letter.body), *days_to_come(letter.title)]
+    ends = [day for day in days if _ends_the_offer(day) and not _is_of_something_else(day)]
+    # A date in figures is surer than "tonight", which may be the mail's way of hurrying the reader.
+    ends.sort(key=lambda day: not any(map(str.isdigit, day.words.removeprefix(day.label))))
+    return choose("Expires", ends[:1], days)
+
+
+def _ends_the_offer(day: Candidate) -> bool:
+    """In "valid from 1 May to 9 May", that is the second date."""
+    label, line = fold(day.label), fold(lines_of(day.passage.text)[day.line][:2000])
+    if _RANGE_MARK.match(day.after) or words.FROM.gap(label) == 0:
+        return False
+    closes_a_range = words.RANGE.gap(label) in (0, 1) or day.label.endswith(("-", "–"))
+    if closes_a_range and (words.EXPIRY.within(line) or words.FROM.within(line)):
+        return True
+    return bool(labelled([day], words.EXPIRY, reach=4)) or _is_the_only_day(day)
 
 
 def _is_the_only_day(day: Candidate) -> bool:

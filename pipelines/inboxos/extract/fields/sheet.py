@@ -1,6 +1,7 @@
 """A module's findings for one mail, and the item that they become."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import replace
 
 from inboxos.extract.fields.crm import read_crm
 from inboxos.extract.fields.generic import read_field
@@ -9,34 +10,49 @@ from inboxos.extract.fields.promotions import read_promotions
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.letter import Letter
 from inboxos.extract.values.candidate import evidence_line
-from inboxos.modules import Field
+from inboxos.modules import Module
 from inboxos.rows import Cells, FieldType, Item
 
 Sheet = dict[str, Finding]
 """By field."""
 
+FINANCE_FIELDS = (
+    *("Kind", "Direction", "Counterparty", "Amount", "Spend", "Currency", "Tax", "Date", "Due_Date", "Reference"),
+    *("Category", "Items", "Duplicate_Of"),
+)
+"""Those that the finance reader fills. Its module's sheet holds only the fields that a user has added."""
+
 _READERS: dict[str, Callable[[Letter], Sheet]] = {"crm": read_crm, "intel": read_intel, "promotions": read_promotions}
 
 
-def read_sheet(module: str, fields: Iterable[Field], letter: Letter) -> Sheet:
+def read_sheet(module: Module, letter: Letter) -> Sheet:
     """A shipped module's own reader fills the fields that it knows, unless the user has given them labels."""
-    known = _READERS[module](letter) if module in _READERS else {}
+    known = _READERS[module.name](letter) if module.name in _READERS else {}
     return {
         field.name: known[field.name] if field.name in known and not field.labels else read_field(field, letter)
-        for field in fields
+        for field in module.fields
+        if module.name != "finance" or field.name not in FINANCE_FIELDS
     }
 
 
-def as_item(fields: Iterable[Field], sheet: Sheet, *, by_model: bool) -> Item:
-    found = {name: finding.best for name, finding in sheet.items() if finding.best}
-    doubts = [finding.doubt for finding in sheet.values() if finding.doubt]
-    declared = any(candidate.passage.name == "schema.org" for candidate in found.values())
-    cells: Cells = {
-        field.name: sheet[field.name].value == "true" if field.type is FieldType.FLAG else sheet[field.name].value
-        for field in fields
-    }
-    cells["Method"] = "model" if by_model else "declared" if declared else "rules"
-    cells["Evidence"] = "\n".join(evidence_line(name, candidate) for name, candidate in found.items()) or None
-    cells["Needs_Review"] = bool(doubts)
-    cells["Review_Reason"] = " ".join(doubts) or None
-    return Item(cells=cells)
+def as_item(module: Module, sheet: Sheet, by_model: Sheet) -> Item:
+    declared = any(finding.best and finding.best.passage.name == "schema.org" for finding in sheet.values())
+    return with_sheet(Item(cells={"Method": "declared" if declared else "rules"}), module, sheet, by_model)
+
+
+def with_sheet(item: Item, module: Module, sheet: Sheet, by_model: Sheet) -> Item:
+    """The item with the sheet's fields added. The model's findings stand in for those of the rules."""
+    findings = {name: by_model.get(name, finding) for name, finding in sheet.items()}
+    flags = {field.name for field in module.fields if field.type is FieldType.FLAG}
+    cells: Cells = {name: each.value == "true" if name in flags else each.value for name, each in findings.items()}
+    evidence = [
+        item.cells.get("Evidence"),
+        *(evidence_line(name, each.best) for name, each in findings.items() if each.best),
+    ]
+    doubts = [item.cells.get("Review_Reason"), *(finding.doubt for finding in findings.values())]
+    cells["Evidence"] = "\n".join(str(line) for line in evidence if line) or None
+    cells["Review_Reason"] = " ".join(str(doubt) for doubt in doubts if doubt) or None
+    cells["Needs_Review"] = any(doubts)
+    if by_model.keys() & sheet.keys():
+        cells["Method"] = "model"
+    return replace(item, cells=item.cells | cells)

@@ -27,7 +27,7 @@ def kind_question(routing: Routing, context: Context) -> Question | None:
     options = tuple(dict.fromkeys(_description(kind, prompts) for kind in kinds))
     if len(options) < 2:
         return None
-    return Question(prompts.classify, {KIND: Blank(options=options, tests_the_rules=not is_open(context))})
+    return Question(prompts.classify, {KIND: Blank(options=options, listed=True, tests_the_rules=not is_open(context))})
 
 
 def settle(routing: Routing, answer: str | None, context: Context) -> tuple[str, ...]:

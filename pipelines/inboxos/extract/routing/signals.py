@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from math import sqrt
 
-from inboxos.extract.compact import URL
+from inboxos.extract.compact import URL, is_reply
 from inboxos.extract.context import Content
-from inboxos.extract.letter import Letter, is_robot
+from inboxos.extract.letter import Letter, is_free_mail, is_robot
 from inboxos.extract.routing import words
 from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.people import GREETING, closing_line, looks_like_a_person
@@ -14,8 +14,10 @@ from inboxos.mail.model import Mail
 
 _SAMPLE = 8_000  # Characters of the mail's own words that are weighed.
 _SHORT_MAIL = 120  # Words. In a longer mail each telling word counts for less.
-_REPLY = re.compile(r"(?i)(?:\[[^\]]{0,40}\] ?)?(?:re|aw|sv|r|rif|antw|odp|fwd?|wg|tr|rv)(?:\[\d+\])? ?:")
-_PRICE = re.compile(r"[$€£] ?\d|\d ?(?:€|eur\b|kr\b|zł)", re.IGNORECASE)
+_PRICE = re.compile(r"(?i)[$€£] ?\d[\d.,]{0,9}+(?! ?(?:[mb]illion|[mb]n?\b|mm\b))|\d ?(?:€|eur\b|kr\b|zł)(?! ?m)")
+_PRICE_TAG = re.compile(
+    r"(?i)\b(?:just|only|from|starting at|now|was|nur|ab|statt|dès|desde|solo|vanaf|voor):? (?:[$€£] ?\d|[\d.,]{1,8} ?€)"
+)
 _ISSUE_NUMBER = re.compile(r"(?i)(?:#|\bn[°º]|\bn[or]\.) ?\d{1,3}\b|\b(?:19|20)\d\d\b|\d/\d\d?/\d\d")
 _BULK_HEADERS = ("list-unsubscribe", "list-id", "x-campaign", "x-campaignid", "x-campaign-id", "x-mailing-id")
 _DISCUSSION_HEADERS = ("mailing-list", "x-mailing-list", "x-beenthere", "x-mailman-version", "x-google-group-id")
@@ -24,11 +26,23 @@ _DISCUSSION_HEADERS = ("mailing-list", "x-mailing-list", "x-beenthere", "x-mailm
 def find_signals(content: Content, letter: Letter, owner_addresses: frozenset[str]) -> dict[str, float]:
     found = _of_headers(content.mail) | _of_sender(letter) | _of_subject(letter) | _of_text(content.mail, letter)
     found["from the owner"] = letter.author.address in owner_addresses
+    found["person on a list"] = found["discussion list"] and found["person sender"]
     for label in content.labels:
         found[f"label {fold(label).removeprefix('category ')}"] = True
     if found["bulk headers"] or found["footer"]:  # Newsletters and shops, too, say "I" and sign with a name.
         for name in ("greeting", "closing", "first person", "work words", "private words"):
             found[name] *= 0.3
+    elif found["person sender"]:  # And people, too, write of prices, orders and accounts.
+        for name in (
+            "pitch words",
+            "pitch subject",
+            "notice words",
+            "notice subject",
+            "prices",
+            "price tags",
+            "amusement",
+        ):
+            found[name] *= 0.4
     return {name: min(1.0, strength) for name, strength in found.items() if strength > 0}
 
 
@@ -41,14 +55,13 @@ def _of_headers(mail: Mail) -> dict[str, float]:
         header("x-autoreply") or header("x-autorespond")
     )
     on_a_list = "mailto:" in header("list-post") or any(map(header, _DISCUSSION_HEADERS))
-    is_reply = bool(header("in-reply-to") or header("references") or _REPLY.match(mail.subject))
     return {
         "bounce or automatic reply": bounce or answer or words.AUTOMATIC_SUBJECT.within(fold(mail.subject[:60])),
         "generated": header("auto-submitted").startswith("auto-generated"),
         "bulk headers": any(map(header, _BULK_HEADERS)) or header("precedence") in ("bulk", "list", "junk"),
         "discussion list": on_a_list,
-        "reply on a list": on_a_list and is_reply,
-        "reply": is_reply and not on_a_list,
+        "reply on a list": on_a_list and is_reply(mail),
+        "reply": is_reply(mail) and not on_a_list,
     }
 
 
@@ -58,7 +71,7 @@ def _of_sender(letter: Letter) -> dict[str, float]:
     with_host = f"{sender} {fold(domain.rsplit('.', 2)[0]) if domain.count('.') > 1 else ''}"
     found = {
         "robot sender": is_robot(letter.author),
-        "notice sender": words.NOTICE_SENDER.within(sender),
+        "notice sender": words.NOTICE_SENDER.within(with_host),
         "news sender": words.NEWS_SENDER.within(with_host),
         "offer sender": words.OFFER_SENDER.within(with_host),
     }
@@ -67,7 +80,7 @@ def _of_sender(letter: Letter) -> dict[str, float]:
         **found,
         "role sender": words.ROLE_SENDER.within(fold(mailbox)),
         "person sender": person,
-        "free mail": domain.partition(".")[0] in words.FREE_MAIL,
+        "free mail": is_free_mail(letter.author),
     }
 
 
@@ -77,6 +90,7 @@ def _of_subject(letter: Letter) -> dict[str, float]:
     return {
         "offer subject": words.OFFER.within(subject) or bool(re.search(r"(?:^|\s)[-−–]\d\d ?%", letter.subject)),
         "price in subject": bool(_PRICE.search(letter.subject)) or "%" in letter.subject,
+        "pitch subject": bool(words.PITCH_OPENER.pattern.match(subject)),
         "news subject": titled,
         "numbered issue": titled and bool(_ISSUE_NUMBER.search(letter.subject)),
         "notice subject": words.NOTICE.within(subject),
@@ -96,6 +110,9 @@ def _of_text(mail: Mail, letter: Letter) -> dict[str, float]:
     own = letter.body.text
     return {
         "offer words": strength(words.OFFER, 6),
+        "pitch words": strength(words.PITCH, 6),
+        "price tags": len(_PRICE_TAG.findall(text)) / scale / 2,
+        "amusement": words.AMUSEMENT.within(folded[:150]),
         "news words": strength(words.NEWS, 5),
         "notice words": strength(words.NOTICE, 5),
         "work words": strength(words.WORK, 4),
@@ -105,6 +122,7 @@ def _of_text(mail: Mail, letter: Letter) -> dict[str, float]:
         "footer": words.FOOTER.within(fold(f"{own[:400]} {URL.sub('', own[-2500:])}")),
         "greeting": bool(GREETING.match(text)),
         "closing": closing_line(own.split("\n")) is not None,
+        "hardly any text": length < 60,
         "long": (length - _SHORT_MAIL) / 400,
         "many links": (len(letter.links) - 3) / 12,
         "declared offer": bool(letter.offer),

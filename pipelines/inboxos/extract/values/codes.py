@@ -8,8 +8,9 @@ from inboxos.extract.values.layout import MOST_VALUES, Spot, lines_of, place
 
 _CODE = re.compile(r"(?<![\w/@=.&?#%$€£+-])[^\W_](?:[^\W_]|[-_](?=[^\W_])){3,29}+(?![\w@/%]|[.,:]\w)")
 _NOT_A_CODE = Words("""
-code, codes, codice, código, promo, coupon, voucher, discount, gutschein*, *rabatt, sale, shop, free, here, your, only, with,
-this, valid, today, below, checkout, save, enter, copy, terms, click, offer, online, when, required, needed, pour, avec, para
+code, codes, codice, código, promo, coupon, voucher, discount, gutschein*, *rabatt, sale, shop, free, here, your,
+only, with, this, valid, today, below, checkout, save, enter, copy, terms, click, offer, online, when, required,
+needed, pour, avec, para
 """)
 _QUOTES = "\"'“„«‘*"
 

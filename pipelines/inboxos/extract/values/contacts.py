@@ -13,12 +13,12 @@ _PHONE = re.compile(
 _PHONE_SHAPE = re.compile(r"\(?\+|\(\d|0\d{1,4}\D|(?:1\D)?\d{3}\D\d{3}\D\d{4}$|[6-9]\d\d(?: \d{3} \d{3}|(?: \d\d){3})$")
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b|\d{4}-\d\d-\d\d\b")
 _PHONE_LABEL = Words("""
-tel*, *phone, ph, mobil*, mob, cell*, direct*, office, call, reach, fon, handy, durchwahl, erreich*, portable, fixe, joindre,
-móvil, tfno, tlf, llam*, chiam*, bel, bellen, bereikbaar, gsm, whatsapp, t, m, p, d, o, c
+tel*, *phone, ph, mobil*, mob, cell*, direct*, office, call, reach, fon, handy, durchwahl, erreich*, portable, fixe,
+joindre, móvil, tfno, tlf, llam*, chiam*, bel, bellen, bereikbaar, gsm, whatsapp, t, m, p, d, o, c
 """)
 _OTHER_LABEL = Words("""
-*fax, f, facsimile, iban, vat, ust, idnr, siret, siren, iva, cif, nif, kvk, btw, hrb, account, konto, order, invoice, id, ref,
-passcode, pin, tracking
+*fax, f, facsimile, iban, vat, ust, idnr, siret, siren, iva, cif, nif, kvk, btw, hrb, account, konto, order, invoice,
+id, ref, passcode, pin, tracking
 """)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}")
 

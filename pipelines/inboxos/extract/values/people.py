@@ -13,13 +13,16 @@ GREETING = re.compile(
     re.MULTILINE,
 )
 _CLOSING = Words("""
-regards, best, best wishes, all the best, thanks, thank you, many thanks, cheers, sincerely, yours, warmly, talk soon, speak soon,
-*gruss, *grüsse, grüssen, mfg, vg, lg, danke, vielen dank, cordialement, bien à vous, salutations, merci, bonne journée, à bientôt,
-saludo*, atentamente, gracias, abrazo, saluti, cordialmente, grazie, a presto, groet*, mvg, bedankt, cumprimentos, atenciosamente,
-hälsningar, hilsen, pozdrawiam
+regards, best, best wishes, all the best, thanks, thank you, many thanks, cheers, sincerely, yours, warmly, talk soon,
+speak soon, *gruss, *grüsse, grüssen, mfg, vg, lg, danke, vielen dank, cordialement, bien à vous, salutations, merci,
+bonne journée, à bientôt, saludo*, atentamente, gracias, abrazo, saluti, cordialmente, grazie, a presto, groet*, mvg,
+bedankt, cumprimentos, atenciosamente, hälsningar, hilsen, pozdrawiam
 """)
 _PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "la", "le", "du", "ter", "ten", "y", "al"}
 _TITLE = re.compile(r"(?i)^(?:(?:dr|prof|mr|mrs|ms|ing|dott|avv)\.? )+")
+_DEPARTMENT = re.compile(
+    r"(?i)(?:[ |-]{1,3}(?:newsletters?|alerts?|offers|deals|team|marketing|angebote|ofertas)){1,3}$"
+)
 _ASIDE = re.compile(r"\s*(?:[(<\[|@/]| [-–—·] | (?:via|from|at|bei|chez) ).*")
 
 
@@ -30,7 +33,7 @@ def person_name(sender: Address) -> str:
         parts = re.split(r"[._]+", sender.address.partition("@")[0])
         return " ".join(parts).title() if len(parts) > 1 and all(map(str.isalpha, parts)) else ""
     last, comma, first = name.partition(", ")
-    if comma and len([word for word in last.split() if word not in _PARTICLES]) == 1:
+    if comma and "." not in first[2:] and len([word for word in last.split() if word not in _PARTICLES]) == 1:
         return f"{first} {last}"
     return last
 
@@ -69,9 +72,16 @@ def domain_name(address: str) -> str:
 
 
 def organisation_of(sender: Address) -> str:
-    """The shop or publication in a sender's name, as in `Ada from Fernleaf`; with no name, that of its domain."""
+    """The shop or publication in a sender's name, as in `Ada from Fernleaf` or `Fernleaf Offers`."""
     name = "" if "@" in sender.name else sender.name.strip(" '\"")
     person, *rest = re.split(r" (?:from|at|von|bei|chez|van) ", name, maxsplit=1)
     if rest and " " not in person and fold(rest[0]).replace(" ", "")[:5] in sender.address.replace("-", ""):
         name = rest[0]
-    return name or domain_name(sender.address).replace("-", " ")
+    return _DEPARTMENT.sub("", name)
+
+
+def domain_in(text: str, address: str) -> re.Match[str] | None:
+    """Where a text spells out the name of the address's domain: `Fern & Leaf` for fernleaf.example."""
+    letters = domain_name(address).replace("-", "")
+    pattern = r"[ &-]{0,3}".join(map(re.escape, letters))
+    return re.search(rf"(?i)(?<![\w@/.-]){pattern}\b(?!\.\w|@)", text) if letters else None

@@ -1,0 +1,112 @@
+"""One mail's questions to the model, and the items that come of the answers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inboxos.errors import MailError
+from inboxos.extract.asking import ask
+from inboxos.extract.context import Context
+from inboxos.extract.drafting import Draft
+from inboxos.extract.excerpt import Excerpt, make_excerpt
+from inboxos.extract.fields.sheet import FINANCE_FIELDS, Sheet, as_item, read_sheet, with_sheet
+from inboxos.extract.finance.draft import DraftRow
+from inboxos.extract.finance.reader import finish
+from inboxos.extract.forms import Form, Say, say_in
+from inboxos.extract.routing import by_model
+from inboxos.llm.base import Model
+from inboxos.modules import Module
+from inboxos.rows import Item
+
+_MOST_ROWS_ASKED = 10
+_UNREAD_ROW = DraftRow(findings={}, doubts=("The rules do not take this mail for finance.",))
+
+
+class Interview:
+    """The questions are all put about the same text, which a server therefore reads only once."""
+
+    def __init__(self, draft: Draft, context: Context, model: Model | None) -> None:
+        self._draft, self._context, self._model = draft, context, model
+        self._finance = draft.finance if draft.finance.rows else replace(draft.finance, rows=(_UNREAD_ROW,))
+        self._answered: dict[str, dict[str, str]] = {}
+
+    def route(self, wanted: Sequence[str]) -> tuple[str, ...]:
+        routing, context = self._draft.routing, self._context
+        question = by_model.kind_question(routing, context)
+        if self._model is None or question is None:
+            return routing.modules(routing.kind)
+        is_final = by_model.is_final(context.prompts)
+        # When every mail is asked about, the rules are mostly right: one call also serves the fields of their choice.
+        ahead = routing.kind in wanted and by_model.is_open(context) and not is_final
+        questions = [form.question for form in self._forms(routing.kind)[:1] if form.question.blanks] if ahead else []
+        try:
+            answers = ask(self._model, self._excerpt().text, [question, *questions], step="route")
+        except MailError:
+            if is_final:
+                raise
+            return routing.modules(routing.kind)
+        answer = answers.pop(by_model.KIND, None)
+        if questions:
+            self._answered[routing.kind] = answers
+        return by_model.settle(routing, answer, context)
+
+    def extract(self, module: Module) -> list[Item]:
+        forms, letter = self._forms(module.name), self._draft.letter
+        answers = [self._answers(module.name, form, number) for number, form in enumerate(forms)]
+        excerpt = self._excerpt(module.name) if any(answers) else Excerpt("")
+        changes = [form.filled(answer, letter, excerpt.text) for form, answer in zip(forms, answers, strict=True)]
+        if module.name == "finance":
+            rows = finish(self._finance, [form.picks(answer) for form, answer in zip(forms, answers, strict=True)])
+            items = [
+                with_sheet(row, module, self._sheet(module), each) for row, each in zip(rows, changes, strict=True)
+            ]
+        else:
+            items = [as_item(module, forms[0].sheet, changes[0])]
+        return [self._noted(item, excerpt) for item in items]
+
+    def _sheet(self, module: Module) -> Sheet:
+        sheets = self._draft.sheets
+        return sheets[module.name] if module.name in sheets else read_sheet(module, self._draft.letter)
+
+    def _forms(self, name: str) -> list[Form]:
+        """One for each row."""
+        module = self._context.prompts.modules[name]
+        form = Form(
+            prompt=module.prompt, fields=module.fields, sheet=self._sheet(module), say=say_in(module, self._context)
+        )
+        if name != "finance":
+            return [form]
+        rows, forms = self._finance.rows, []
+        for number, row in enumerate(rows, start=1):
+            which = f"\nAnswer for document {number} of {len(rows)}: {row['Reference'].value or ''}" * (len(rows) > 1)
+            sheet = form.sheet | row.findings
+            forms.append(replace(form, prompt=module.prompt + which, sheet=sheet, never_written=FINANCE_FIELDS))
+        return forms
+
+    def _answers(self, name: str, form: Form, number: int) -> dict[str, str]:
+        if number == 0 and name in self._answered:
+            return self._answered[name]
+        if self._model is None or number >= _MOST_ROWS_ASKED or not form.question.blanks:
+            return {}
+        try:
+            return ask(self._model, self._excerpt(name).text, [form.question], step="extract")
+        except MailError:
+            if form.say is Say.FINAL:  # No shortcut answers in the place of the user's own prompt.
+                raise
+            return {}
+
+    def _excerpt(self, *also: str) -> Excerpt:
+        """What the modules that the rules expect need to see, and any that they did not."""
+        routing = self._draft.routing
+        names = routing.modules(routing.kind, routing.rival or routing.kind, *also)
+        forms = [form for name in names for form in self._forms(name)[:_MOST_ROWS_ASKED]]
+        generous = by_model.is_final(self._context.prompts) or any(form.say is Say.FINAL for form in forms)
+        options = [option for form in forms for option in form.shown]
+        return make_excerpt(self._draft.letter, names, options, generous=generous)
+
+    def _noted(self, item: Item, excerpt: Excerpt) -> Item:
+        cells = dict(item.cells)
+        if excerpt.note:
+            cells["Evidence"] = f"{cells.get('Evidence') or ''}\n{excerpt.note}".strip()
+        if self._draft.masked:
+            cells["Subject"] = self._draft.letter.subject
+        return replace(item, cells=cells)
