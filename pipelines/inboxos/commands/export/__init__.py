@@ -1,0 +1,1 @@
+"""Tables and mail as files for other programs."""
