@@ -4,8 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import shutil
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -35,6 +33,7 @@ _UNPACKERS: dict[Kind, Callable[[Any], io.BufferedIOBase]] = {
 }
 _COMPRESSED_SUFFIXES = (".gz", ".tgz", ".bz2", ".xz")
 _SAMPLE = 4 << 20
+_MEMBER_WEIGHT = 4096  # A million empty members cost as much as a few gigabytes.
 
 
 @dataclass
@@ -47,10 +46,14 @@ class Reading:
     path: object  # What the open file calls itself: a Path if it is on disk.
     unpacked: int = 0
 
+    @property
+    def is_bomb(self) -> bool:
+        return self.unpacked > FREE_GROWTH + MOST_GROWTH * self.size
+
     def stream(self, read_some: Callable[[int], bytes]) -> Stream:
         def counted(size: int) -> bytes:
             self.unpacked += len(data := read_some(size))
-            if self.unpacked > FREE_GROWTH + MOST_GROWTH * self.size:
+            if self.is_bomb:
                 raise UnreadableError(f"it unpacks to more than {MOST_GROWTH} times its size")
             return data
 
@@ -63,13 +66,13 @@ class Reading:
             return
         with scratch_folder(self.options.scratch) as folder:
             with (folder / "copy").open("wb") as copy:
-                shutil.copyfileobj(stream, copy)  # type: ignore[misc]
+                copy.writelines(iter(lambda: stream.read(files.CHUNK), b""))
             yield folder / "copy"
 
 
 def items_of(stream: Stream, location: Location, reading: Reading, depth: int = 0) -> Items:
     """The mails in a file, and what in it gave none. Damage to the file itself is raised, as one of DAMAGE."""
-    kind = kind_of(stream.head)
+    kind = kind_of(stream.head, location.name)
     if depth > DEEPEST:
         yield PassedOver(location.place, f"it is packed more than {DEEPEST} layers deep; unpack it first")
     elif kind in _UNPACKERS:
@@ -87,7 +90,7 @@ def items_of(stream: Stream, location: Location, reading: Reading, depth: int = 
             yield from pst_items(path, location.place, reading.options)
     elif kind is Kind.MBOX and not single.is_named_as_mail(location):
         yield from _mbox_items(stream.read, location)
-    elif kind is Kind.MBOX and not location.in_maildir:
+    elif kind is Kind.MBOX:
         yield from _mail_or_mbox(stream, location)
     else:
         yield single.item_of(kind, stream, location)
@@ -96,7 +99,7 @@ def items_of(stream: Stream, location: Location, reading: Reading, depth: int = 
 def unpacked_size(entry: Entry) -> int:
     """The size of a file once unpacked, estimated from how well its start is packed."""
     if entry.path.lower().endswith(_COMPRESSED_SUFFIXES) or entry.size > 8 * _SAMPLE:
-        with suppress(*DAMAGE, zlib.error), entry.open() as file:
+        with suppress(*DAMAGE), entry.open() as file:
             packed = Stream(file.read1)
             if unpacker := _UNPACKERS.get(kind_of(packed.head)):
                 sample = Stream(unpacker(packed).read1).read(_SAMPLE)
@@ -110,11 +113,12 @@ def _member_items(members: Members, package: Location, reading: Reading, depth: 
             if is_sidecar(path):
                 continue
             location = package.member(path)
+            reading.unpacked += _MEMBER_WEIGHT
             try:
                 yield from items_of(reading.stream(read_some), location, reading, depth)
             except DAMAGE as failure:
                 yield PassedOver(location.place, files.reason_for(failure), failed=True)
-                if reading.unpacked > FREE_GROWTH + MOST_GROWTH * reading.size:
+                if reading.is_bomb:
                     return
 
 

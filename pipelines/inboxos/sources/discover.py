@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 
 from inboxos.errors import UsageError
 from inboxos.sources import single
+from inboxos.sources.apple import with_attachments_put_back
 from inboxos.sources.base import PassedOver
 from inboxos.sources.batching import ImportSource
 from inboxos.sources.files import CHUNK, DAMAGE, HEAD, Entry, printable, reason_for
@@ -123,7 +124,7 @@ def _many_files(
     root = name.rstrip("/").rpartition("/")[2]
     own: list[ImportSource] = []
     rest = []
-    for entry in without_sidecars(entries):
+    for entry in with_attachments_put_back(without_sidecars(entries)):
         source = None
         if entry.size >= _OWN_SOURCE_FROM and not _ONE_ITEM.search(entry.path) and not is_in_maildir(entry.path):
             with suppress(*DAMAGE):  # It is reported when it is read with the rest.
@@ -148,9 +149,9 @@ def _own_source(name: str, entry: Entry, kind: Kind, location: Location, options
 
 
 def _file_set(name: str, entries: Sequence[Entry], root: str, options: ImportOptions) -> FileSet:
-    return FileSet(name, partial(nullcontext, entries), partial(Location, package=root), options)
+    return FileSet(name, lambda: nullcontext(entries), partial(Location, package=root), options)
 
 
 def _kind(entry: Entry) -> Kind:
     with entry.open() as file:
-        return kind_of(file.read(HEAD))
+        return kind_of(file.read(HEAD), entry.path)

@@ -10,36 +10,23 @@ from urllib.parse import quote
 
 import pybase64
 
+from inboxos.attachments import kinds
+
 LARGEST_DOCUMENT = 100 << 20
 
 # Plain text is left out: beside mail, it is nearly always a read-me or a log.
 _DOCUMENT_TYPES = frozenset(
     {
-        "application/pdf",
-        "application/xml",
-        "text/xml",
-        "text/html",
-        "text/csv",
-        "text/calendar",
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        "application/vnd.ms-excel",
-        "application/vnd.oasis.opendocument.spreadsheet",
-        "application/vnd.ms-tnef",
-        "application/ms-tnef",
-        "image/jpeg",
-        "image/png",
-        "image/tiff",
-        "image/webp",
+        *(kinds.PDF, kinds.XML, kinds.HTML, kinds.CSV, kinds.CALENDAR, kinds.TNEF, kinds.PKCS7),
+        *(kinds.DOCX, kinds.DOC, kinds.ODT, kinds.XLSX, kinds.XLS, kinds.ODS),
+        *("image/jpeg", "image/png", "image/tiff", "image/webp", "image/heic"),
     }
 )
 
 
 def document_type(name: str, data: bytes) -> str | None:
     """The file's media type, if it is one that is imported by itself."""
-    from inboxos.attachments.kinds import media_type_of
-
-    media_type = media_type_of(name, data)
+    media_type = kinds.media_type_of(name, data)
     return media_type if media_type in _DOCUMENT_TYPES else None
 
 

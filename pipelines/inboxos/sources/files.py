@@ -88,7 +88,7 @@ class Stream:
         self.check()
         pieces = []
         try:
-            while size and (piece := self._read_some(size)):
+            while size and (piece := self._read_some(min(size, CHUNK))):
                 pieces.append(piece)
                 size -= len(piece)
         except DAMAGE as failure:

@@ -1,12 +1,15 @@
 """Many files read as one source: a folder, an S3 prefix, a zip's members, or just one file.
 
 The cursor says which files are finished (see `seen`) and, for a file that holds many mails, how many of its items
-have been read. A file that failed is not finished, so the next run tries it again from the point of failure.
+have been read. A file with any failure is not finished, so every run tries it again.
 """
 
+import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import asdict, dataclass
+from itertools import islice
 
 from inboxos.sources.base import Batch, Cursor, PassedOver, RawMail
 from inboxos.sources.batching import Items, Mark, batched
@@ -19,6 +22,7 @@ from inboxos.sources.seen import Seen
 ReadAhead = Callable[[Sequence[Entry]], None]  # Is told which files come next.
 
 _READ_AHEAD = 16
+_MOST_FAILURES_RETOLD = 1000
 _MOST_PARTLY_READ = 50  # Any more are read again from their start.
 
 
@@ -27,8 +31,12 @@ class _Part:
     """How far one file has been read."""
 
     items: int = 0
+    trail: int = 0  # A checksum of where those items were.
     position: int = 0  # In bytes, for progress.
-    failed_at: int | None = None
+
+    def add(self, item: RawMail | PassedOver) -> None:
+        self.items += 1
+        self.trail = zlib.crc32(f"{item.place}\0{_is_failure(item)}".encode(), self.trail)
 
 
 @dataclass(frozen=True)
@@ -71,13 +79,15 @@ class _Run:
             if self._source.read_ahead:
                 self._source.read_ahead([soon.entry for soon in self._seen.unread[number : number + _READ_AHEAD]])
             part = self._current = self._parts.setdefault(file.fingerprint, _Part())
-            yield from self._resumed(file.entry, part)
+            failed = False
+            with closing(self._resumed(file.entry, part)) as items:
+                for item in items:
+                    failed = failed or _is_failure(item)
+                    yield item
             self._done, self._current = self._done + file.entry.size, _Part()
-            if part.failed_at is None:
+            if not failed:
                 self._seen.add(file)
-            if part.failed_at and len(self._parts) <= _MOST_PARTLY_READ:
-                part.items, part.failed_at = part.failed_at, None
-            else:
+            if not failed or part.items == 1 or len(self._parts) > _MOST_PARTLY_READ:
                 del self._parts[file.fingerprint]
 
     def mark(self) -> Mark:
@@ -92,15 +102,23 @@ class _Run:
         return remaining
 
     def _resumed(self, entry: Entry, part: _Part) -> Items:
-        """The file's items, less those already read. A failure is told every time that it is met."""
+        """The file's items, less those already read. Failures among those are told again at the end."""
         with closing(self._read(entry, part)) as items:
-            for number, item in enumerate(items):
-                failed = isinstance(item, PassedOver) and item.failed
-                if failed and (part.failed_at is None or number < part.failed_at):
-                    part.failed_at = number
-                if failed or number >= part.items:
-                    part.items = max(part.items, number + 1)
+            skipped = _Part()
+            failures: deque[RawMail | PassedOver] = deque(maxlen=_MOST_FAILURES_RETOLD)
+            for item in islice(items, part.items):
+                skipped.add(item)
+                if _is_failure(item):
+                    failures.append(item)
+            if (skipped.items, skipped.trail) == (part.items, part.trail):
+                for item in items:
+                    part.add(item)
                     yield item
+                yield from failures
+                return
+        # The same bytes now give other items, as when readpst has been installed since.
+        part.items = part.trail = 0
+        yield from self._resumed(entry, part)
 
     def _read(self, entry: Entry, part: _Part) -> Items:
         location = self._source.locate(entry.path)
@@ -116,3 +134,7 @@ class _Run:
             yield PassedOver(location.place, str(moved))
         except DAMAGE as failure:
             yield PassedOver(location.place, reason_for(failure), failed=True)
+
+
+def _is_failure(item: RawMail | PassedOver) -> bool:
+    return isinstance(item, PassedOver) and item.failed

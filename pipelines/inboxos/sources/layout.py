@@ -9,13 +9,16 @@ from functools import lru_cache
 from inboxos.sources.files import Entry, printable
 
 _SIDECAR = re.compile(
-    r"(?:^|/)(?:__MACOSX/|\.git/|\.notmuch/|[^/]*\.(?:mozmsgs|wdseml)/|MailData/|courierimapkeywords/|tmp/\d{9,}\.[^/]*$"
+    r"(?:^|/)(?:__MACOSX/|\.git/|\.notmuch/|[^/]*\.(?:mozmsgs|wdseml)/|V\d+/MailData/|courierimapkeywords/|tmp/\d{9,}\.[^/]*$"
     r"|(?:\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini|[^/]*\.(?:msf|plist|emlxpart)|table_of_contents"
-    r"|dovecot[-.](?:index|uid|keywords|list|mailbox|acl)[^/]*|maildirfolder|maildirsize|subscriptions|courierimap\w+"
+    r"|dovecot(?:-uid|-keywords|-acl|\.index|\.list\.index|\.mailbox\.log)[^/]*|maildirfolder|maildirsize"
+    r"|courierimap\w+"
     r"|\.uidvalidity|\.mbsyncstate[^/]*|msgFilterRules\.dat|popstate\.dat|(?:filter|junk)log\.html"
     r"|archive_browser\.html)$)"
 )
-_MAILDIR_FILE = re.compile(r"(?:^|/)(?:cur|new)/(?:\d{9,}[._][^/]*|[^/]*[:;!]2,[A-Za-z]*|[^/.]+)$")
+_MAILDIR_FILE = re.compile(
+    r"(?:^|/)(?:cur|new)/(?:\d{9,}[._][^/]*|[^/]*[:;!]2,[A-Za-z]*|[^/.]+)$|(?:^|/)cur/[^/]+\.eml$"
+)
 _MAILDIR_FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
 _FLAG_LABELS = {"D": "Draft", "F": "Flagged", "P": "Forwarded", "R": "Answered", "S": "Seen", "T": "Deleted"}
 _SET_ASIDE_FLAGS = frozenset("DT")

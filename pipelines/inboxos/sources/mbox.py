@@ -9,6 +9,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields
+from functools import lru_cache
 from io import BufferedIOBase
 
 from inboxos.sources import files
@@ -58,30 +59,23 @@ class MboxSource:
             return _Position()
         position = _Position(**after)
         position.too_large = list(position.too_large)
-        if position.version != self.entry.version and self._checksum(position.start) != position.start_checksum:
+        if position.version != self._version and _checksum(self.entry, position.start) != position.start_checksum:
             return _Position()
         return position
 
-    def _checksum(self, size: int) -> int | None:
-        checksum = 0
-        try:
-            with self.entry.open() as file:
-                while size and (chunk := file.read(min(size, files.CHUNK))):
-                    checksum = zlib.crc32(chunk, checksum)
-                    size -= len(chunk)
-        except OSError:
-            return None  # Reading the mails will meet the same failure, and report it.
-        return None if size else checksum
+    @property
+    def _version(self) -> str:
+        return f"{self.entry.changed} {self.entry.version}"
 
     def _items(self, position: _Position) -> Items:
-        yield from (files.too_large(f"byte {start}") for start in position.too_large)
-        if (position.version, position.offset) == (self.entry.version, self.entry.size):
+        yield from (files.too_large(self._place(start)) for start in position.too_large)
+        if (position.version, position.offset) == (self._version, self.entry.size):
             return
         try:
             with self.entry.open() as file:
                 yield from self._scan(file, position)
-        except OSError as failure:
-            yield PassedOver(f"byte {position.offset}", files.reason_for(failure), failed=True)
+        except files.DAMAGE as failure:
+            yield PassedOver(self._place(position.offset), files.reason_for(failure), failed=True)
 
     def _scan(self, file: BufferedIOBase, position: _Position) -> Items:
         # One byte early, to see whether the chosen offset starts a line.
@@ -90,16 +84,32 @@ class MboxSource:
         for span in Scanner(file.read, offset, checksum).spans(midway=bool(self.start_offset)):
             is_new = (span.end, span.checksum) != (position.offset, position.checksum)
             if is_new and span.unfinished and self._is_being_written(file, span.end):
-                yield PassedOver(f"byte {span.start}", "this mail is still being written; the next import reads it")
+                yield PassedOver(self._place(span.start), "it is still being written; the next import reads it")
                 return
-            position.version, position.start, position.start_checksum = self.entry.version, span.start, checksum
+            position.version, position.start, position.start_checksum = self._version, span.start, checksum
             position.offset, position.checksum = span.end, (checksum := span.checksum)
             if span.data is None and span.start not in position.too_large:
                 position.too_large.append(span.start)
             if is_new and span.data != b"":
-                yield span.item(f"byte {span.start}", self.labels, again=self.start_offset is not None)
+                yield span.item(self._place(span.start), self.labels, again=self.start_offset is not None)
+
+    def _place(self, offset: int) -> str:
+        return f"{files.printable(self.entry.path)}, byte {offset}"
 
     def _is_being_written(self, file: BufferedIOBase, end: int) -> bool:
         if end == self.entry.size and abs(time.time_ns() - self.entry.changed) < _FRESH_NS:
             time.sleep(_WRITER_PAUSE)
         return end != self.entry.size or bool(file.read(1))
+
+
+@lru_cache(maxsize=256)  # The check for disk space asks first.
+def _checksum(entry: Entry, size: int) -> int | None:
+    checksum = 0
+    try:
+        with entry.open() as file:
+            while size and (chunk := file.read(min(size, files.CHUNK))):
+                checksum = zlib.crc32(chunk, checksum)
+                size -= len(chunk)
+    except files.DAMAGE:
+        return None  # Reading the mails will meet the same failure, and report it.
+    return None if size else checksum

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 from inboxos.sources import files
 from inboxos.sources.base import PassedOver, RawMail
-from inboxos.sources.sniffing import BOM, is_separator, lead_of
+from inboxos.sources.sniffing import BLANK_LINE, BOM, is_separator, lead_of
 
-_LOOK_AHEAD = 10_000  # A separator and the header after it.
+_LOOK_AHEAD = 1 << 15  # A separator and the header after it.
 _LOOK_BACK = 600
 _NEWLINE, _QUOTE = b"\n>"
+# A mail that was delivered twice has its first separator quoted under the second.
+_OPENING = re.compile(rb"(From (?![ \t]*:).*)(?:\n|\Z)(?:>From .*\n)?")
 _QUOTED = re.compile(rb"\n>(>*From )")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"\nContent-Length:[ \t]*(\d{1,12})\s")
 _GAP = re.compile(rb"(?:\r?\n){0,2}")
-_ATTACHED_MAIL = re.compile(rb"\n--.+\n(?:.+:.*\n)*?(?i:content-type: *message/rfc822).*\n(?:[^\r\n].*\n)*\r?\n\Z")
+_ATTACHED_MAIL = re.compile(rb"\n--.+\n(?:[^\r\n].*\n)*?(?i:content-type: *message/rfc822).*\n(?:[^\r\n].*\n)*\r?\n\Z")
 _WEEKDAY = re.compile(rb" (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ")
 _ZONE_BEFORE_YEAR = re.compile(r"(:\d\d) ([+-]\d{4}|[A-Z]{3,4}) (\d{4})")
 # Thunderbird keeps a deleted mail in the file, with bit 8 set, until the folder is compacted.
@@ -73,9 +74,9 @@ class Scanner:
 
     def _take(self) -> Span:
         buffer, start = self._buffer, self._offset
-        lead = 0 if buffer.startswith(b"From ") else lead_of(buffer)
-        begin = buffer.find(b"\n", lead) + 1 if buffer.startswith(b"From ", lead) else lead
-        separator = bytes(buffer[lead:begin])
+        lead = lead_of(buffer)
+        opening = _OPENING.match(buffer, lead, _LOOK_AHEAD)
+        begin, separator = (opening.end(), bytes(opening[1])) if opening else (lead, b"")
         if counted := self._counted_end(begin):
             (stop, end), quoted = counted, False  # Where lengths are counted, nothing needs quoting.
         else:
@@ -86,7 +87,7 @@ class Scanner:
             raise self._failure
         data = None
         if self._offset == start and stop - begin <= files.LARGEST_MAIL:
-            data = bytes(memoryview(buffer)[begin:stop]) if begin or not buffer.startswith(b"From ") else b""
+            data = bytes(memoryview(buffer)[begin:stop])
         self._drop(end)
         if data and quoted:
             data = _QUOTED.sub(rb"\n\1", data)
@@ -95,10 +96,12 @@ class Scanner:
     def _counted_end(self, begin: int) -> tuple[int, int] | None:
         """Where the mail stops and the next starts, if a Content-Length header leads exactly there."""
         buffer = self._buffer
-        blank = _BLANK_LINE.search(buffer, begin)
+        blank = BLANK_LINE.search(buffer, begin, _LOOK_AHEAD)
         length = blank and _LENGTH.search(buffer, max(begin - 1, 0), blank.end())
         if not blank or not length or int(length[1]) > files.LARGEST_MAIL:
             return None
+        if buffer.find(b"\nFrom ", begin, blank.end()) >= 0:
+            return None  # This mail has no body, and the length is the next one's.
         stop = blank.end() + int(length[1])
         self._fill(stop + _LOOK_AHEAD)
         gap = _GAP.match(buffer, stop)

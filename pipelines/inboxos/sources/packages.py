@@ -10,6 +10,7 @@ from functools import cache
 from io import BufferedIOBase
 from typing import IO, cast
 
+from inboxos.sources.apple import with_attachments_put_back
 from inboxos.sources.files import CHUNK, Entry, Stream, UnreadableError
 from inboxos.sources.layout import without_sidecars
 
@@ -95,7 +96,7 @@ def _entries(archive: zipfile.ZipFile) -> list[Entry]:
         Entry(_name(member.filename, member.flag_bits), member.file_size, number, str(member.CRC), open_member)
         for number, member in enumerate(members)
     ]
-    return without_sidecars([entry for entry in entries if not entry.path.endswith("/")])
+    return with_attachments_put_back(without_sidecars([entry for entry in entries if not entry.path.endswith("/")]))
 
 
 def _name(name: str, flags: int) -> str:

@@ -1,6 +1,7 @@
 """Outlook's .pst and .ost, converted to mails by the readpst program."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,8 +13,11 @@ from inboxos.sources.files import UnreadableError, printable
 from inboxos.sources.options import ImportOptions
 from inboxos.sources.scratch import scratch_folder
 
-# One .eml per mail, in UTF-8, without the RTF copy of the body, in one process so that the order repeats.
-_FLAGS = ("-e", "-8", "-b", "-te", "-j", "0", "-q")
+# One .eml per mail, in UTF-8, from one process so that the order repeats.
+_FLAGS = ("-e", "-8", "-te", "-j", "0", "-q")
+_RTF_BODY = re.compile(
+    rb'(\n--[^\n]+\n)Content-Type: application/rtf\n(?:[^\n]+\n){0,4}[^\n]*"rtf-body\.rtf"\n\n[A-Za-z0-9+/=\n]*(?=\n--)'
+)
 _LEAST_PATIENCE = 600  # Seconds, and one more for each megabyte.
 _FIRST_UNICODE_VERSION = 21
 
@@ -32,16 +36,14 @@ def pst_items(path: Path, place: str, options: ImportOptions) -> Items:
     program = readpst_program(options)
     with scratch_folder(options.scratch) as folder:
         is_whole = _convert(program, path, folder) and not _is_cut_short(path)
-        for mail in sorted(folder.rglob("*.eml"), key=lambda file: (file.parent, len(file.name), file.name)):
-            if not mail.is_file():
-                continue  # A mail folder can have any name.
+        for mail in _mails_in(folder):
             inner = mail.relative_to(folder)
             where = f"{place}/{printable(inner.as_posix())}"
             label = printable("/".join(inner.parts[1:-1]))  # The first level is the data file's own name.
             if mail.stat().st_size > files.LARGEST_MAIL:
                 yield files.too_large(where)
             else:
-                yield RawMail(data=mail.read_bytes(), place=where, labels=(label,) if label else ())
+                yield RawMail(data=_without_rtf_copy(mail.read_bytes()), place=where, labels=(label,) if label else ())
             mail.unlink()  # The archive grows as this shrinks.
     if not is_whole:
         reason = "readpst could not read all of it; copy it again, or repair it with Outlook's scanpst"
@@ -63,7 +65,22 @@ def _convert(program: str, path: Path, folder: Path) -> bool:
         raise UnreadableError("readpst did not finish; repair the file with Outlook's scanpst") from None
     if shutil.disk_usage(folder).free < files.CHUNK:  # readpst does not notice, and leaves mails cut short.
         raise UnreadableError("the disk filled up while it was being converted; make room")
+    if finished.returncode < 0 and (mails := _mails_in(folder)):
+        max(mails, key=lambda mail: mail.stat().st_mtime_ns).unlink()  # It died while writing this one.
     return finished.returncode == 0
+
+
+def _mails_in(folder: Path) -> list[Path]:
+    mails = (path for path in folder.rglob("*.eml") if path.is_file())
+    return sorted(mails, key=lambda mail: (mail.parent, len(mail.name), mail.name))
+
+
+def _without_rtf_copy(data: bytes) -> bytes:
+    """readpst attaches the body once more as RTF. That is kept only where it is the one body."""
+    part = _RTF_BODY.search(data)
+    if part and any(part[1] + b"Content-Type: " + body in data[: part.start()] for body in (b"text/", b"multipart/")):
+        return data[: part.start()] + data[part.end() :]
+    return data
 
 
 def _is_cut_short(path: Path) -> bool:

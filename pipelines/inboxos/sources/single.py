@@ -1,11 +1,10 @@
 """Files that are one mail each: .eml, Maildir, Apple's .emlx, Outlook's .msg, and loose documents."""
 
-import plistlib
-from contextlib import suppress
-from datetime import UTC, datetime
-from xml.parsers.expat import ExpatError
+from datetime import datetime
 
+from inboxos.attachments import kinds
 from inboxos.sources import files
+from inboxos.sources.apple import read_emlx
 from inboxos.sources.base import PassedOver, RawMail
 from inboxos.sources.envelope import LARGEST_DOCUMENT, document_type, envelope
 from inboxos.sources.files import Stream
@@ -13,9 +12,6 @@ from inboxos.sources.layout import Location
 from inboxos.sources.sniffing import Kind, lead_of
 
 UNSUPPORTED = "it is not mail, a mail export, or a document of a kind that is read"
-
-_EMLX_SET_ASIDE = 1 << 1 | 1 << 6 | 1 << 24  # Deleted, draft, junk.
-_MSG_STREAM = "__substg1.0_".encode("utf-16-le")
 
 
 def is_named_as_mail(location: Location) -> bool:
@@ -35,13 +31,15 @@ def item_of(kind: Kind, stream: Stream, location: Location) -> RawMail | PassedO
         return _outlook(data, location)
     data = data[lead_of(data) :]
     if kind is Kind.EMLX:
-        return _apple(data, location)
+        emlx = read_emlx(data)
+        return _mail(emlx.mail, location, set_aside=emlx.set_aside, received=emlx.received)
     return _mail(data.partition(b"\n")[2] if kind is Kind.MBOX else data, location)
 
 
 def _is_odd_mail(head: bytes, location: Location) -> bool:
     """A mail with a broken header is still mail, if it is text and is filed as mail."""
-    return is_named_as_mail(location) and b"\0" not in head and b":" in head and not document_type(location.name, head)
+    is_text = b"\0" not in head and b":" in head
+    return is_named_as_mail(location) and is_text and not head[lead_of(head) :].startswith((b"<", b"%PDF"))
 
 
 def _mail(data: bytes, location: Location, *, set_aside: bool = False, received: datetime | None = None) -> RawMail:
@@ -49,25 +47,10 @@ def _mail(data: bytes, location: Location, *, set_aside: bool = False, received:
     return RawMail(data=data, place=location.place, labels=labels, set_aside=set_aside or flagged, received=received)
 
 
-def _apple(data: bytes, location: Location) -> RawMail:
-    """An .emlx is a byte count, the mail, and a property list."""
-    count, _, rest = data.partition(b"\n")
-    end = int(count)
-    if not rest[end:].lstrip().startswith(b"<?xml"):  # The count is wrong once line ends have been converted.
-        found = rest.rfind(b"<?xml")
-        end = found if found >= 0 and b"<plist" in rest[found:] else len(rest)
-    set_aside, received = False, None
-    with suppress(ValueError, ExpatError, TypeError, LookupError, AttributeError, OverflowError, OSError):
-        properties = plistlib.loads(rest[end:].lstrip())
-        set_aside = bool(properties.get("flags", 0) & _EMLX_SET_ASIDE)
-        received = datetime.fromtimestamp(properties["date-received"], UTC)
-    return _mail(rest[:end], location, set_aside=set_aside, received=received)
-
-
 def _outlook(data: bytes, location: Location) -> RawMail | PassedOver:
     from inboxos.attachments.outlook import msg_to_eml
 
-    if _MSG_STREAM not in data and not location.path.lower().endswith(".msg"):
+    if kinds.media_type_of(location.name, data) != kinds.MSG:
         return _wrapped(data, location)
     try:
         return _mail(msg_to_eml(data), location)

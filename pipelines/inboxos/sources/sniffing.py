@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from itertools import islice
 
 BOM = b"\xef\xbb\xbf"
 
@@ -31,10 +32,11 @@ _MAGIC = {
 }
 # Office files are zips too. This is the name of the first member.
 _OFFICE = re.compile(rb"\[Content_Types\]\.xml|_rels/|docProps/|word/|xl/|ppt/|customXml/|mimetypeapplication/")
-_LEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t]*\r?\n)*")
+_ZIPPED_FORMAT = re.compile(r"\.(?:(?:doc|xls|ppt)[xm]|od[tsp]|pages|numbers|key|epub|xpi|jar|apk|whl)$", re.IGNORECASE)
+_LEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t]*\r?\n){0,1000}")
 _EMLX = re.compile(rb"\d{1,10} *\r?\n")
 _FIELD = re.compile(rb"[A-Za-z0-9][!#-9;=?-~]*[ \t]*:(?!//)")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+BLANK_LINE = re.compile(rb"\n\r?\n")
 _MAIL_FIELD = re.compile(
     rb"^(?:from|to|cc|subject|date|message-id|received|return-path|delivered-to|mime-version|content-type"
     rb"|x-gm-thrid|x-gmail-labels|x-mozilla-status|dkim-signature|arc-seal)[ \t]*:",
@@ -43,30 +45,30 @@ _MAIL_FIELD = re.compile(
 _FROM_LINE = re.compile(rb"From ([^\n]{0,998})(?:\n|\Z)")
 _NEXT_LINE = re.compile(_FIELD.pattern + rb"|>?From ")
 _DATED = re.compile(
-    rb"(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec),? +\d{1,4}|\d{4}-\d\d-\d\d)[ T,]+(?:\d{4} )?\d\d?:\d\d"
-    rb"|\d\d:\d\d:\d\d (?:\S+ )?\d{4}\s*$",
-    re.IGNORECASE,
+    rb"\s(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec),? +\d{1,4}|\d{4}-\d\d-\d\d)[ T,]+(?:\d{4} )?"
+    rb"\d\d?:\d\d(?::\d\d| (?:\S+ )?\d{4})|\d\d:\d\d:\d\d (?:\S+ )?\d{4}\s*$"
 )
 
 
-def kind_of(head: bytes) -> Kind:
+def kind_of(head: bytes, name: str = "") -> Kind:
+    """The name only settles what the bytes leave open."""
     if head[257:262] == b"ustar":
         return Kind.TAR
     if head.startswith(b"PK\x03\x04"):
-        return Kind.OTHER if _OFFICE.match(head, 30) else Kind.ZIP
+        return Kind.OTHER if _OFFICE.match(head, 30) or _ZIPPED_FORMAT.search(name) else Kind.ZIP
     for magic, kind in _MAGIC.items():
         if head.startswith(magic):
             return kind
     start = lead_of(head)
     if start == len(head):
         return Kind.EMPTY
-    if _starts_with_header(head, start):
-        return Kind.MAIL
+    if _mail_fields(head, start) > 1:  # A note or a YAML file may well have one.
+        return Kind.MBOX if name.lower().endswith(".mbox") else Kind.MAIL
     line = _FROM_LINE.match(head, start)
-    if line and (_DATED.search(line[1]) or _starts_with_header(head, line.end())):
+    if line and (_DATED.search(line[1]) or _mail_fields(head, line.end())):
         return Kind.MBOX
     count = _EMLX.match(head, start)
-    return Kind.EMLX if count and _starts_with_header(head, count.end()) else Kind.OTHER
+    return Kind.EMLX if count and _mail_fields(head, count.end()) else Kind.OTHER
 
 
 def lead_of(head: bytes | bytearray) -> int:
@@ -80,16 +82,17 @@ def is_separator(data: bytearray, at: int) -> bool:
     line = _FROM_LINE.match(data, at)
     if not line:
         return False
-    if _DATED.search(line[1]) or line[1].strip() in (b"", b"-"):
+    if _DATED.search(line[1]) or line[1].strip() == b"-":
         # With no whole line after it, the file was cut just as this mail began.
         return bool(_NEXT_LINE.match(data, line.end())) or data.find(b"\n", line.end()) < 0
     # "From Paris" above "Gate: 12" is prose, so one word alone needs a header that only mail has.
-    return len(line[1].split()) == 1 and _starts_with_header(data, line.end())
+    return len(line[1].split()) <= 1 and _mail_fields(data, line.end()) > 0
 
 
-def _starts_with_header(data: bytes | bytearray, at: int) -> bool:
+def _mail_fields(data: bytes | bytearray, at: int) -> int:
+    """How many of the headers that start at `at` are known from mail: none, one, or two for any more."""
     if not _FIELD.match(data, at):
-        return False
+        return 0
     header = data[at : at + 8192]
-    blank = _BLANK_LINE.search(header)
-    return bool(_MAIL_FIELD.search(header, 0, blank.start() if blank else len(header)))
+    blank = BLANK_LINE.search(header)
+    return sum(1 for _ in islice(_MAIL_FIELD.finditer(header, 0, blank.start() if blank else len(header)), 2))
