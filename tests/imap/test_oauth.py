@@ -3,16 +3,13 @@
 import socket
 import threading
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
-from inboxos.cli.login import login as login_command
 from inboxos.commands.login import login
 from inboxos.errors import ServiceError, UsageError
 from inboxos.settings import load_settings, parse_settings
+from tests.support.cli import inboxos
 from tests.support.fake_imap import USER, HangUp, No
 from tests.support.polling import MemoryState, Poller
 
@@ -177,13 +174,12 @@ def test_login_refuses_before_the_user_is_troubled(server, tokens):
     assert tokens.requests == []
 
 
-def test_login_command_shows_the_device_code_and_saves_for_the_named_account(server, tokens):
+def test_login_command_shows_the_device_code_and_saves_in_the_settings_file(server, tokens):
     tokens.consenting_user = USER
-    env = {name.replace("IMAP_", "IMAP2_"): value for name, value in (server.env | tokens.env("microsoft")).items()}
-    installation = SimpleNamespace(settings=parse_settings(env), store=MemoryState())
-    app = typer.Typer()
-    app.command()(login_command)
-    result = CliRunner().invoke(app, ["imap2"], obj=SimpleNamespace(installation=lambda: installation))
-    assert result.exit_code == 0, result.output
-    assert "WXYZ" in result.output
-    assert load_settings().imap_values["IMAP2_OAUTH_REFRESH_TOKEN"] in tokens.refresh
+    env = server.env | tokens.env("microsoft")
+    Path("work.env").write_text("".join(f"{name.replace('IMAP_', 'IMAP2_')}={env[name]}\n" for name in env))
+    done = inboxos("--env-file", "work.env", "login", "imap2")
+    token = load_settings(Path("work.env")).imap_values["IMAP2_OAUTH_REFRESH_TOKEN"]
+    assert token in tokens.refresh
+    assert "WXYZ" in done.stdout
+    assert token not in done.stdout + done.stderr

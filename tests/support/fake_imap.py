@@ -75,7 +75,7 @@ class _Session(socketserver.BaseRequestHandler):
     def handle(self):
         server = self.server
         server.connections += 1
-        with suppress(OSError):
+        with suppress(OSError, ValueError):  # A client may hang up, or speak TLS to a plain port.
             connection = server.context.wrap_socket(self.request, server_side=True) if server.context else self.request
             with connection, connection.makefile("rwb") as self.stream:
                 self.say(f"* OK [CAPABILITY IMAP4rev1 {server.capabilities}] Ready")

@@ -49,13 +49,13 @@ def _choose(accounts: list[ImapSettings], name: str | None) -> ImapSettings:
 def _save(path: Path, values: dict[str, str]) -> None:
     try:
         if path.exists() and not path.is_file():
-            raise UsageError(f"{path} is not a plain file. Name a settings file with --save-to.")
+            raise UsageError(f"{path} is not a plain file. Name a settings file with --env-file.")
         path.touch(mode=0o600)
         path.read_text("utf-8")
         path.chmod(0o600)
         for name, value in values.items():
             dotenv.set_key(path.resolve(), name, value, quote_mode="never")
     except OSError as error:
-        raise UsageError(f"{path} could not be written: {error.strerror}. Name another with --save-to.") from None
+        raise UsageError(f"{path} could not be written: {error.strerror}. Name another with --env-file.") from None
     except UnicodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
