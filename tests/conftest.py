@@ -8,6 +8,15 @@ from hypothesis import HealthCheck, settings
 from inboxos import retrying
 from inboxos.settings import setting_names
 
+pytest_plugins = [
+    "tests.stack.databases",
+    "tests.stack.dovecot",
+    "tests.stack.nocodb",
+    "tests.stack.ollama",
+    "tests.stack.seaweedfs",
+    "tests.support.fake_papra",
+]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )

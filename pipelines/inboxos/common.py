@@ -135,10 +135,10 @@ class Installation:
     def model(self) -> "Model | None":
         settings = self.settings
         url = settings.ollama_base_url or settings.llm_base_url
-        if not url:
+        if not url and not settings.llm_backend:
             return None
         name, key, timeout = settings.llm_model or self.prompts.model, settings.llm_api_key, settings.llm_timeout
-        if settings.llm_backend:
+        if settings.llm_backend or not url:
             from inboxos.llm.opencode import OpenCode
 
             return OpenCode(settings.opencode_bin, name, base_url=url, api_key=key, timeout=timeout)
@@ -190,18 +190,17 @@ class Installation:
 
 
 def _refuse_contradictions(settings: Settings) -> None:
-    has_server = settings.ollama_base_url or settings.llm_base_url
+    has_model = settings.ollama_base_url or settings.llm_base_url or settings.llm_backend
     faults = {
         "NOCODB_BASE_URL and TABLES_URL are both set. Keep one of them.": settings.nocodb and settings.tables_url,
         "OLLAMA_BASE_URL and LLM_BASE_URL are both set. Keep one of them.": (
             settings.ollama_base_url and settings.llm_base_url
         ),
         "LLM_BACKEND must be opencode, or unset.": settings.llm_backend not in (None, "opencode"),
-        "LLM_API_KEY is set, so LLM_BASE_URL must be set too.": settings.llm_api_key and not has_server,
-        "LLM_MODEL is set, so OLLAMA_BASE_URL or LLM_BASE_URL must be set too.": settings.llm_model and not has_server,
-        "LLM_BACKEND is set, so OLLAMA_BASE_URL or LLM_BASE_URL must be too.": settings.llm_backend and not has_server,
+        "LLM_API_KEY is set, so LLM_BASE_URL must be set too.": settings.llm_api_key and not has_model,
+        "LLM_MODEL is set, so OLLAMA_BASE_URL or LLM_BASE_URL must be set too.": settings.llm_model and not has_model,
         "INBOXOS_SHORTCUTS=false needs a model. Set OLLAMA_BASE_URL or LLM_BASE_URL.": (
-            not settings.inboxos_shortcuts and not has_server
+            not settings.inboxos_shortcuts and not has_model
         ),
         "A runner's disk vanishes, so the store must be a bucket. Set the SEAWEEDFS_S3_* secrets.": (
             settings.inboxos_ephemeral and not settings.s3

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 ATTEMPTS = 4
 LONGEST_WAIT = 60.0  # A service that asks for more is left to the next run.
-_backoff = tenacity.wait_exponential_jitter(0.5, max=8, jitter=0.5)
+_backoff = tenacity.wait_exponential(multiplier=0.5, max=8) + tenacity.wait_random(0, 0.5)
 
 
 def with_retries(call: Callable[[], T]) -> T:

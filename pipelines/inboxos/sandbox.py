@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-from inboxos.errors import MailError, ServiceError
+from inboxos.errors import InboxError, MailError, ServiceError
 
 T = TypeVar("T")
 
@@ -96,10 +96,12 @@ class _Worker:
             self.process.wait()
 
 
-def blame_mail(step: str, error: Exception) -> MailError:
+def blame_mail(step: str, error: Exception) -> InboxError:
     """An unforeseen error as the failure of one mail. Its message may quote the mail, so only its place is kept."""
-    if isinstance(error, MailError):
+    if isinstance(error, InboxError):
         return error
+    if isinstance(error, ImportError):
+        return ServiceError(f"The installation is incomplete: {error}. Install InboxOS again.")
     if isinstance(error, MemoryError):
         return MailError(step, "memory", f"It needs more than {MEMORY >> 30} GiB of memory.")
     trace = error.__traceback__

@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from inboxos.cli import evaluate, health, pipelines
+from inboxos.cli import evaluate, export, health, login, pipelines, report, review, search, show
 from inboxos.cli.invocation import Invocation
 from inboxos.cli.terminal import printable
 from inboxos.errors import InboxError
@@ -28,12 +28,18 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "poll": pipelines.poll,
     "process": pipelines.process,
     "status": health.status,
+    "search": search.search,
+    "show": show.show,
+    "export": export.export,
+    "report": report.report,
+    "review": review.review,
     "replay": pipelines.replay,
     "failures": health.failures,
     "retry": health.retry,
     "verify": health.verify,
     "setup": health.setup,
     "doctor": health.doctor,
+    "login": login.login,
     "eval": evaluate.evaluate,
 }
 for name, command in COMMANDS.items():

@@ -58,10 +58,11 @@ def plan_upsert(
     return plan
 
 
-def surplus(written: Mapping[str, Written], current: Iterable[StoredRow]) -> list[int]:
+def surplus(written: Mapping[str, Written], current: Iterable[StoredRow]) -> dict[str, list[int]]:
     """Rows that a race doubled: all of a key but the first, unless they have been edited."""
     by_key, _ = _sort_out(current)
-    return [row.id for key, rows in by_key.items() for row in rows[1:] if _is_untouched(row, written[key])]
+    extras = {key: [row.id for row in rows[1:] if _is_untouched(row, written[key])] for key, rows in by_key.items()}
+    return {key: ids for key, ids in extras.items() if ids}
 
 
 def _plan_missing(plan: Plan, key: str, cells: Cells | None, memory: Written, force: bool) -> None:

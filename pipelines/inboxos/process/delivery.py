@@ -102,14 +102,16 @@ class Delivery:
         refused |= {key: refused_ids[it.row.id] for key, it in plan.updates.items() if it.row.id in refused_ids}
         deletes = [row_id for ids in plan.deletes.values() for row_id in ids]
         # A lease cannot stop another run's late POST, and the table may not keep keys unique.
-        doubles = surplus(plan.pending, table.find(created)) if created else []
+        doubles = surplus(plan.pending, table.find(created)) if created else {}
         if deletes or doubles:
-            table.delete(deletes + doubles)
-        self._remember(table, {key: written for key, written in plan.settled.items() if key not in refused})
-        errors = {mail_key_of(key): MailError("deliver", "refused", reason) for key, reason in refused.items()}
-        self._errors |= errors
+            table.delete(deletes + [row_id for ids in doubles.values() for row_id in ids])
+        # Of a doubled row, the copy that stays may be the other run's: it remains pending, and is planned again.
+        unsettled = refused.keys() | doubles.keys()
+        self._remember(table, {key: written for key, written in plan.settled.items() if key not in unsettled})
+        self._errors |= {mail_key_of(key): MailError("deliver", "refused", reason) for key, reason in refused.items()}
+        still_owed = set(map(mail_key_of, unsettled))
         for record in self._owing(module):
-            if record.key not in errors:
+            if record.key not in still_owed:
                 record.sent[module] = table.id
         updated = len(changes) - len(refused_ids)
         self._run.counts.update(rows_created=len(created), rows_updated=updated, rows_deleted=len(deletes))

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from inboxos.common import Installation
-from inboxos.errors import InboxError, MailError
+from inboxos.errors import MailError
 from inboxos.extract.context import Content
 from inboxos.extract.reader import complete, draft, stamps
 from inboxos.process.numbering import number_items
 from inboxos.process.opening import Opener
+from inboxos.process.turns import Turns
 from inboxos.rows import LONGEST_LINE, Cells, Item, Reading, canonical, row_key, storable
 from inboxos.run import Run
 from inboxos.sandbox import blame_mail
@@ -27,6 +28,7 @@ class Outcome:
     result: Result
     todo: list[str]
     stamps: dict[str, str]
+    again: str = ""
     extracted: tuple[str, ...] = ()  # The modules that were read just now.
 
     def methods(self) -> list[str]:
@@ -47,7 +49,15 @@ class Outcome:
         if result.files:
             targets.append(DOCUMENTS if has_rows else OTHER_FILES)
         outcome = ROWS if has_rows else "" if self.todo else NO_MODULE
-        return Finished(result=pack, outcome=outcome, todo=self.todo, stamps=self.stamps, marks=marks, targets=targets)
+        return Finished(
+            again=self.again,
+            result=pack,
+            outcome=outcome,
+            todo=self.todo,
+            stamps=self.stamps,
+            marks=marks,
+            targets=targets,
+        )
 
 
 class Reader:
@@ -59,7 +69,7 @@ class Reader:
         self._context = installation.reading_context(owner_addresses)
         self._model = installation.model
         self._stamps = stamps(self._context, self._model.name if self._model else None)
-        self._turns = threading.Semaphore(installation.settings.llm_concurrency)
+        self._turns = Turns(installation.settings.llm_concurrency)
         self._sandbox = installation.sandbox
         self._opener = opener_of(installation)
         self.threads = self._sandbox.size + max(installation.settings.llm_concurrency, 8 if installation.bucket else 1)
@@ -83,13 +93,11 @@ class Reader:
             return Outcome(resumed, [], record.stamps)
         try:
             return self._read(record, old, resumed)
-        except MailError:
-            raise
-        except InboxError:
-            self.stop()
-            raise
         except Exception as error:
-            raise blame_mail("extract", error) from error
+            failure = blame_mail("extract", error)
+        if not isinstance(failure, MailError):
+            self.stop()
+        raise failure
 
     def _read(self, record: Record, old: Result | None, resumed: Result | None) -> Outcome | None:
         if self.must_stop():
@@ -102,7 +110,8 @@ class Reader:
             drafted = self._sandbox.run(draft, content, self._context)
         only = [name for name in record.todo if name in (self._only or record.todo)] if resumed else self._only or None
         routed = tuple(name for name in resumed.modules if name in self._context.prompts.modules) if resumed else None
-        with self._turns, self._run.timed("extract"):
+        # A mail that crashes the model's server fails all that is in flight with it. So a second try goes alone.
+        with self._turns.take(alone=record.tries > 0), self._run.timed("extract"):
             if self.must_stop():
                 return None
             reading = complete(drafted, self._context, self._model, routed=routed, only=only)
@@ -110,7 +119,7 @@ class Reader:
         scanned = any(each.content.ocr or each.content.needs_ocr for each in content.attachments)
         used = [*reading.items, *([] if resumed else ["routing"]), *([OCR] if scanned else [])]
         stamped = (record.stamps if resumed else {}) | {name: self._stamp(name) for name in used}
-        return Outcome(self._result(record, content, reading, old), todo, stamped, tuple(reading.items))
+        return Outcome(self._result(record, content, reading, old), todo, stamped, record.again, tuple(reading.items))
 
     def _result(self, record: Record, content: Content, reading: Reading, old: Result | None) -> Result:
         result = replace(old) if old else Result(envelope={}, modules=[])

@@ -58,6 +58,7 @@ class Arrival:
 class Finished:
     """What the ledger keeps of a saved result."""
 
+    again: str  # The request that the reading answers.
     result: str
     outcome: str
     todo: list[str]
@@ -124,7 +125,8 @@ class Ledger:
             moved_marks: set[str] = set()
             for record in _held(replica, run, finished):
                 news = finished[record.key]
-                fields = {**vars(news), "state": WAITING if news.todo else DONE, "again": "", "sent": {}}
+                again = "" if record.again == news.again else record.again  # Asked for while it was being read.
+                fields = {**vars(news), "state": WAITING if news.todo or again else DONE, "again": again, "sent": {}}
                 changes[record.key] = _differences(record, fields | {"holder": run if news.targets else ""})
                 if news.marks != record.marks:
                     moved_marks.update(*news.marks.values(), *record.marks.values())
@@ -236,6 +238,6 @@ def _queued(record: Record, now: int, again: str) -> dict[str, Any]:
     if record.outcome == SKIPPED:
         fields["outcome"] = ""
     if again:
-        # Whoever holds it is working from the old request. Nor may a long replay stand before newly arrived mail.
-        fields |= {"again": again, "todo": [], "holder": "", "live": False}
+        # A long replay must not stand before newly arrived mail.
+        fields |= {"again": again, "todo": [], "live": False}
     return _differences(record, fields)

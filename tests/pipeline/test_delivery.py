@@ -1,0 +1,150 @@
+import pytest
+
+from inboxos.commands.failures import failures, retry
+from inboxos.commands.verify import verify
+from inboxos.errors import RefusedError, ServiceError
+from tests.support.memory import MemoryDocuments
+from tests.support.world import PROMPTS, Faults, scripted_mail
+
+
+def finance_table(world):
+    return world.tables.open([PROMPTS.modules["finance"]])["finance"]
+
+
+def test_a_replay_changes_our_cells_and_leaves_edited_ones_unless_forced(world):
+    world.receive(scripted_mail("edited", "A"), scripted_mail("plain", "B"), scripted_mail("deleted", "C"))
+    world.run("poll")
+    world.row("edited")["Category"] = "fees"
+    del world.rows[next(number for number, row in world.rows.items() if row["Subject"] == "deleted")]
+    world.category = "travel"
+    world.run("replay", stale=True)
+    assert {row["Subject"]: row["Category"] for row in world.rows.values()} == {"edited": "fees", "plain": "travel"}
+    assert world.run("replay", stale=True)["processed"] == 0
+    world.run("replay", force=True)
+    assert [row["Category"] for row in world.rows.values()] == ["travel"] * 3
+
+    world.row("edited")["Category"] = "fees"
+    world.run("replay")
+    assert world.row("edited")["Category"] == "fees"
+
+
+def test_an_edit_stays_although_one_reading_agreed_with_it(world):
+    world.receive(scripted_mail("one", "A"))
+    world.run("poll")
+    world.row("one")["Category"] = "fees"
+    for world.category in ("fees", "travel"):
+        world.run("replay")
+    assert world.row("one")["Category"] == "fees"
+
+
+def test_clearing_the_flag_vouches_for_the_whole_row(world):
+    world.receive(scripted_mail("doubtful", "A?"))
+    world.run("poll")
+    world.row("doubtful")["Needs_Review"] = False
+    for world.category in ("food", "travel"):
+        world.run("replay")
+    assert (world.row("doubtful")["Category"], world.row("doubtful")["Needs_Review"]) == ("office", False)
+
+
+def test_a_row_that_is_no_longer_produced_is_deleted_or_if_edited_flagged(world):
+    world.receive(scripted_mail("three", "A", "B", "C"))
+    world.run("poll")
+    world.rows[2]["Category"] = "fees"
+    world.references["three"] = ["C"]
+    world.run("replay")
+    found = {row["Reference"]: (row["Key"][-1], row["Needs_Review"]) for row in world.rows.values()}
+    assert found == {"B": ("2", True), "C": ("3", False)}
+
+    world.references["three"] = ["C", "A"]
+    world.run("replay")
+    assert {row["Reference"]: row["Key"][-1] for row in world.rows.values()} == {"A": "1", "B": "2", "C": "3"}
+
+
+def test_a_keyless_row_is_adopted_and_only_its_empty_cells_are_filled(world):
+    finance_table(world).create([{"Message_ID": f"<{b'one'.hex()}@sender.example>", "Category": "fees"}])
+    world.receive(scripted_mail("one", "A"))
+    world.run("poll")
+    (row,) = world.rows.values()
+    assert (row["Key"][-2:], row["Category"], row["Amount"]) == ("-1", "fees", "5.00")
+
+
+def test_the_earliest_of_linked_rows_counts_in_whatever_order_they_come(world):
+    for subject, reference, day in [("reminder", "I", 3), ("order", "O", 1), ("invoice", "O+I", 2)]:
+        world.receive(scripted_mail(subject, reference, day=day))
+        world.run("poll")
+    order = world.row("order")["Key"]
+    found = {row["Subject"]: (row["Duplicate_Of"], row["Spend"]) for row in world.rows.values()}
+    assert found == {"order": (None, "5.00"), "invoice": (order, None), "reminder": (order, None)}
+
+
+def test_rows_are_owed_until_their_table_appears_and_fill_a_new_one(world):
+    world.tables.absent.add("finance")
+    world.receive(scripted_mail("one", "A"))
+    assert world.run("poll")["owed"] == 1
+    assert (world.run("status")["owed"], world.run("status")["done"]) == ({"finance": 1}, 1)
+    world.tables.absent.clear()
+    for _ in range(2):
+        world.run("process")
+        assert (len(world.rows), world.reads["one"]) == (1, 1)
+        del world.tables.tables["finance"]
+
+
+def test_one_refused_row_holds_back_no_other_and_is_retried_without_reading(world):
+    finance_table(world).refuses = lambda cells: cells["Subject"] == "refused"
+    world.receive(scripted_mail("refused", "A"), scripted_mail("fine", "B"))
+    world.run("poll")
+    assert ([each.step for each in world.run(failures)], len(world.rows)) == (["deliver"], 1)
+    finance_table(world).refuses = lambda cells: False
+    world.run(retry)
+    world.run("process")
+    assert (len(world.rows), world.reads["refused"]) == (2, 1)
+
+
+def test_a_file_is_uploaded_once_and_an_outage_holds_back_no_row(world):
+    world.receive(*(scripted_mail(name, name, files={"terms.txt": b"Terms"}) for name in ("A", "B")))
+    with pytest.raises(ServiceError, match="documents is down"):
+        world.run("poll", faults=Faults(down=["documents"]))
+    assert [row["Documents"] for row in world.rows.values()] == [None, None]
+    world.run("process")
+    world.run("replay")
+    (sha256,) = world.documents.uploads
+    assert [row["Documents"] for row in world.rows.values()] == [f"memory:{sha256}"] * 2
+
+
+def test_a_document_service_configured_later_gets_every_file(world):
+    world.documents = MemoryDocuments("store", wants_all=False)
+    world.receive(scripted_mail("row", "A", files={"a.txt": b"a"}), scripted_mail("none", files={"b.txt": b"b"}))
+    world.run("poll")
+    assert len(world.documents.uploads) == 1
+    world.documents = MemoryDocuments("papra")
+    world.run("process")
+    assert (len(world.documents.uploads), world.row("row")["Documents"][:6]) == (2, "papra:")
+    assert set(world.reads.values()) == {1}
+
+
+def test_a_file_that_is_too_large_holds_back_no_row(world):
+    def refuse(document):
+        raise RefusedError("Too large.")
+
+    world.documents.upload = refuse
+    world.receive(scripted_mail("one", "A", files={"a.txt": b"a"}))
+    assert (world.run("poll")["owed"], len(world.rows)) == (0, 1)
+
+
+def test_verify_finds_each_kind_of_damage_and_its_advice_mends_it(world):
+    world.export(*(scripted_mail(name, name) for name in "ABCD"))
+    world.run("import")
+    world.store.delete(world.row("A")["Eml"])
+    world.store.put(world.row("B")["Eml"], world.store.get(world.row("B")["Eml"]) + b"\n")
+    world.row("D")["Category"] = "fees"
+    doubled = world.row("C")["Key"]
+    finance_table(world).create([world.row("C"), {"Key": f"{'0' * 32}-1"}])
+    world.store.put("eml/historical/own.mbox", b"")
+    verdict = world.run(verify)
+    kinds = ["damaged mail", "missing mail", "surplus row in finance", "unknown row in finance"]
+    assert (sorted(each.kind for each in verdict.mismatches), verdict.counts["rows that a person edited"]) == (kinds, 1)
+
+    world.run("import", restart=True)
+    world.run("replay", keys=[doubled])
+    world.rows[max(world.rows)]["Key"] = None
+    assert world.run(verify).mismatches == []
