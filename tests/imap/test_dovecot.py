@@ -1,5 +1,6 @@
 """Against real Dovecot."""
 
+import json
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from inboxos.errors import ServiceError
 from inboxos.sources.base import BATCH_BYTES
 from tests.stack.dovecot import dovecot, dovecot_server, mailbox  # noqa: F401
+from tests.support.cli import inboxos
 from tests.support.fake_imap import serving
 from tests.support.fake_tokens import FakeTokens
 from tests.support.polling import Poller
@@ -52,6 +54,16 @@ def test_recreated_folder_is_rescanned(mailbox):
     assert poller.poll().batches == []
 
 
+def test_recreated_folder_is_archived_without_duplicates(mailbox):
+    env = {**mailbox.env, "IMAP_MAILBOX": "Work"}
+    for mails in (numbered(1, 5), numbered(5, 7)):
+        mailbox.load(mails, "Work")
+        assert mailbox.user.split("@")[0] not in inboxos("poll", "--archive-only", env=env).stdout
+        with mailbox.client() as client:
+            client.delete_folder("Work")
+    assert json.loads(inboxos("status", "--json").stdout)["archived"] == 7
+
+
 def test_unreadable_mail_is_retried_and_the_others_go_on(mailbox):
     files = mailbox.load(numbered(1, 9))
     files[4].chmod(0)
@@ -64,7 +76,7 @@ def test_unreadable_mail_is_retried_and_the_others_go_on(mailbox):
 
 
 def test_mail_expunged_in_mid_run_is_no_failure(mailbox):
-    mailbox.load(numbered(1, 6))
+    mailbox.load(numbered(1, 8))  # 6 and 5 are on their way when the first batch is handed over.
 
     def expunge():
         with mailbox.client() as client:
@@ -73,7 +85,7 @@ def test_mail_expunged_in_mid_run_is_no_failure(mailbox):
             client.expunge()
 
     run = Poller(mailbox.env).poll(size=2, between=expunge)
-    assert (run.uids, run.passed_over) == ([6, 5, 4, 1], [])
+    assert (run.uids, run.passed_over) == ([8, 7, 6, 5, 4, 1], [])
 
 
 def test_special_use_flags_decide_and_names_round_trip(mailbox):

@@ -1,5 +1,6 @@
 """What is read, in which order, and in what portions."""
 
+import threading
 from datetime import UTC, datetime
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inboxos.sources.base import BATCH_BYTES
-from inboxos.sources.imap import download
+from inboxos.sources.imap import listing
 from tests.support.fake_imap import GMAIL, FakeImap, No, raising, serving
 from tests.support.polling import Poller
 
@@ -100,7 +101,7 @@ def test_quarter_of_a_million_sparse_uids_are_listed_a_window_at_a_time(server, 
     newest = sorted(server.inbox.mails, reverse=True)
     assert len(newest) > 249_000
     assert poller.poll(size=2000, stop_after=1).uids + poller.poll(stop_after=1).uids == newest[:1500]
-    assert server.most_replies <= download.WINDOW
+    assert server.most_replies <= listing.WINDOW
     assert len(server.commands) < 25
     assert max(map(len, server.commands)) < 8000
 
@@ -129,7 +130,7 @@ STEPS = st.one_of(
 
 
 def test_any_history_ends_with_every_mail_read_once(server, monkeypatch):
-    monkeypatch.setattr(download, "WINDOW", 4)
+    monkeypatch.setattr(listing, "WINDOW", 4)
 
     @settings(max_examples=60)
     @given(st.lists(STEPS, max_size=10))
@@ -157,3 +158,14 @@ def test_any_history_ends_with_every_mail_read_once(server, monkeypatch):
         assert server.most_replies <= 4
 
     check()
+
+
+def test_next_batch_is_asked_for_before_this_one_is_handed_over(server, poller):
+    server.inbox.fill(4)
+    asked = threading.Event()
+    server.on_body = lambda uid: asked.set() if uid == 1 else None
+    with poller.account() as account:
+        assert next(account.sources()[0].batches(None, 2)).mails
+        assert asked.wait(30)
+        # Starting over must not take the abandoned fetch's replies for its own.
+        assert [len(batch.mails) for batch in account.sources()[0].batches(None, 3)] == [3, 1]

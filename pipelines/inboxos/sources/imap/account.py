@@ -16,8 +16,9 @@ from inboxos.sources.imap.allowance import Allowance
 from inboxos.sources.imap.connection import Connection
 from inboxos.sources.imap.folders import INBOX, Folder, chosen, listed_folders, loggable
 from inboxos.sources.imap.oauth import Tokens, uses_oauth
+from inboxos.sources.imap.reading import Poll
 from inboxos.sources.imap.refusals import Interrupted, Refused, Throttled
-from inboxos.sources.imap.source import FolderSource, Poll
+from inboxos.sources.imap.source import FolderSource
 
 
 class Account:

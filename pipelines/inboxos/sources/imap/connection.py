@@ -18,6 +18,8 @@ from inboxos.sources.imap.refusals import Dropped, Interrupted, Refused, Throttl
 
 T = TypeVar("T")
 
+NUMBERS_PER_COMMAND = 700  # At 11 bytes each, they fit the 8,192 that a command should keep to (RFC 7162).
+
 
 class Connection:
     def __init__(self, settings: ImapSettings, tokens: Tokens | None) -> None:
@@ -26,6 +28,7 @@ class Connection:
         self._client: Client | None = None
         self._selected: View | None = None
         self._pause_owed: Throttled | None = None
+        self._ahead: tuple[tuple[View, str, str], bytes] | None = None  # A fetch that has been sent, and its tag.
 
     def open(self) -> None:
         self._call(lambda client: None)
@@ -74,6 +77,12 @@ class Connection:
 
         return self._call(ask, view)
 
+    def fetch_ahead(self, view: View, uids: str, items: str) -> None:
+        """Send a fetch now, so that the server and the network work on it while the caller does something else."""
+        if self._client and self._selected and self._selected.wire_name == view.wire_name and not self._pause_owed:
+            with suppress(Dropped), self._translated():
+                self._ahead = (view, uids, items), self._client.send_fetch(uids, items)
+
     def fetch(self, view: View, uids: str, items: str) -> tuple[dict[int, replies.Items], ServiceError | None]:
         """What came, and what cut it short. One mail can be the cause, so the caller decides what to ask again."""
 
@@ -81,7 +90,8 @@ class Connection:
             trouble: ServiceError | None = None
             try:
                 with self._translated():
-                    _insist(client.imap.xatom("UID", "FETCH", uids, f"({items})"))
+                    ahead, self._ahead = self._ahead, None
+                    _insist(client.await_fetch(ahead[1] if ahead else client.send_fetch(uids, items)))
             except Throttled as error:
                 if "FETCH" not in client.imap.untagged_responses:
                     raise
@@ -90,9 +100,12 @@ class Connection:
                 trouble = error
             return replies.by_uid(_take(client, "FETCH")), trouble
 
-        return self._call(ask, view)
+        return self._call(ask, view, sent=self._ahead is not None and self._ahead[0] == (view, uids, items))
 
-    def _call(self, ask: Callable[[Client], T], view: View | None = None) -> T:
+    def _call(self, ask: Callable[[Client], T], view: View | None = None, *, sent: bool = False) -> T:
+        if self._ahead and not sent:
+            self._drop()  # Mail that nobody wants any more is on its way.
+
         def attempt() -> T:
             owed, self._pause_owed = self._pause_owed, None
             if owed:
@@ -187,7 +200,7 @@ class Connection:
     def _drop(self) -> None:
         if self._client:
             self._client.hang_up()
-        self._client = self._selected = None
+        self._client = self._selected = self._ahead = None
 
 
 def _insist(answer: tuple[str, list[bytes]]) -> None:

@@ -29,7 +29,7 @@ class _Tls(IMAP4_TLS):  # type: ignore[misc]
 
 
 class Client(IMAPClient):  # type: ignore[misc]
-    """imapclient, with the imaplib connection beneath it for what it lacks: partial replies and response codes."""
+    """imapclient, with the imaplib connection beneath it for what it lacks: partial replies and sending ahead."""
 
     @property
     def imap(self) -> Any:
@@ -37,6 +37,14 @@ class Client(IMAPClient):  # type: ignore[misc]
 
     def _create_IMAP4(self) -> Any:
         return _Tls(self.host, self.port, self.ssl_context, CONNECT_TIMEOUT) if self.ssl else super()._create_IMAP4()
+
+    def send_fetch(self, uids: str, items: str) -> bytes:
+        tag: bytes = self._imap._command("UID", "FETCH", uids, f"({items})")
+        return tag
+
+    def await_fetch(self, tag: bytes) -> tuple[str, list[bytes]]:
+        status, words = self._imap._command_complete("FETCH", tag)
+        return status, words
 
     def hang_up(self) -> None:
         with suppress(OSError):

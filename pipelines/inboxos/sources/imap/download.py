@@ -1,18 +1,14 @@
-"""Lists a folder in bounded windows, and downloads its mail around any that the server cannot give."""
+"""Downloads mail, around any that the server cannot give."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from time import monotonic
 
 from inboxos.errors import ServiceError, TransientError
-from inboxos.sources.base import BATCH_BYTES
-from inboxos.sources.imap.connection import Connection
-from inboxos.sources.imap.position import Span, View, merged
+from inboxos.sources.imap.connection import NUMBERS_PER_COMMAND, Connection
+from inboxos.sources.imap.position import View, merged
 from inboxos.sources.imap.replies import Fetched, fetched
 
-WINDOW = 1000  # Mails listed at once. Some servers take no more in one command (RFC 9738).
-UIDS_PER_COMMAND = 700  # At 11 bytes each, they fit the 8,192 that a command should keep to (RFC 7162).
-MOST_FAILURES = 25  # In a row. More than that, or this many seconds with no mail, points at the server.
+MOST_FAILURES = 25  # In a row. That many, or this many seconds with no mail, points at the server.
 PATIENCE = 240.0
 
 
@@ -30,17 +26,13 @@ class Downloader:
     def __init__(self, connection: Connection, view: View) -> None:
         self._connection, self._view = connection, view
         self._items = "UID FLAGS INTERNALDATE " + ("X-GM-LABELS " if connection.gmail else "") + "BODY.PEEK[]"
-        self._landmarks: list[int] | None = None
         self._failures = 0
         self.stuck = False
 
-    def windows(self, span: Span) -> Iterator[tuple[Span, list[tuple[int, int]]]]:
-        """Spans that make up this one, each with the UID and size of its mails. All newest first."""
-        first, last = span
-        wide = min(last - first + 1, self._view.count) > WINDOW
-        for floor in [*(uid for uid in (self._every_window() if wide else ()) if first < uid <= last), first]:
-            yield (floor, last), self._sizes(floor, last) if self._view.count else []
-            last = floor - 1
+    def ask_ahead(self, uids: list[int]) -> None:
+        """Have the server start on what `download` will be given next."""
+        if uids:
+            self._connection.fetch_ahead(self._view, _uid_set(_groups(uids)[-1]), self._items)
 
     def download(self, uids: list[int]) -> Haul:
         haul = Haul()
@@ -52,7 +44,7 @@ class Downloader:
 
     def _fill(self, haul: Haul, uids: list[int]) -> None:
         """What does not come is asked for in ever smaller groups, until the fault is down to one mail."""
-        groups, last_success = _chunks(sorted(uids), UIDS_PER_COMMAND), monotonic()
+        groups, last_success = _groups(uids), monotonic()
         while groups and not self.stuck:
             group = groups.pop()
             came = self._fetch(group)
@@ -71,35 +63,19 @@ class Downloader:
             self.stuck = self._failures >= MOST_FAILURES or monotonic() - last_success > PATIENCE
 
     def _fetch(self, uids: list[int]) -> dict[int, Fetched]:
-        spans = merged((uid, uid) for uid in uids)
-        wanted = ",".join(str(first) if first == last else f"{first}:{last}" for first, last in spans)
+        wanted = _uid_set(uids)
         replies, trouble = self._connection.fetch(self._view, wanted, self._items)
         # One lost connection is no proof against a mail.
         if len(uids) == 1 and isinstance(trouble, TransientError) and not fetched(replies.get(uids[0], {})):
             replies, _ = self._connection.fetch(self._view, wanted, self._items)
         return {uid: mail for uid in uids if (mail := fetched(replies.get(uid, {})))}
 
-    def _sizes(self, first: int, last: int) -> list[tuple[int, int]]:
-        # SEARCH says what exists, since FETCH can leave out a damaged mail. One of unknown size is fetched alone.
-        uids = sorted(self._connection.search(self._view, first, last))
-        sizes: dict[int, int] = {}
-        rest = uids if len(uids) > 1 else []
-        for attempt in range(MOST_FAILURES):
-            if not rest:
-                break
-            replies, trouble = self._connection.fetch(self._view, f"{rest[0]}:{rest[-1]}", "UID RFC822.SIZE")
-            sizes |= {uid: n for uid, items in replies.items() if isinstance(n := items.get(b"RFC822.SIZE"), int)}
-            rest = [uid for uid in rest if uid not in sizes][1:] if trouble and (replies or attempt < 2) else []
-        return [(uid, sizes.get(uid) or BATCH_BYTES) for uid in reversed(uids)]
 
-    def _every_window(self) -> list[int]:
-        """The UID of every WINDOW-th mail, newest first. However sparse UIDs are, these bound a listing."""
-        if self._landmarks is None:
-            numbers = _chunks(list(range(self._view.count - WINDOW + 1, 1, -WINDOW)), UIDS_PER_COMMAND)
-            uids = {uid for some in numbers for uid in self._connection.uids_at(self._view, some)}
-            self._landmarks = sorted(uids, reverse=True)
-        return self._landmarks
+def _groups(uids: list[int]) -> list[list[int]]:
+    uids = sorted(uids)
+    return [uids[start : start + NUMBERS_PER_COMMAND] for start in range(0, len(uids), NUMBERS_PER_COMMAND)]
 
 
-def _chunks(numbers: list[int], size: int) -> list[list[int]]:
-    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
+def _uid_set(uids: list[int]) -> str:
+    spans = merged((uid, uid) for uid in uids)
+    return ",".join(str(first) if first == last else f"{first}:{last}" for first, last in spans)
