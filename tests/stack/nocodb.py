@@ -1,4 +1,4 @@
-"""A real NocoDB, on SQLite, on loopback."""
+"""A real NocoDB, on loopback, which keeps its data in SQLite or PostgreSQL."""
 
 import json
 import os
@@ -7,11 +7,13 @@ import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 import requests
 
 from inboxos.settings import parse_settings
+from tests.stack.databases import PASSWORD, USER
 from tests.stack.programs import built_once, free_port, from_conda, running
 
 VERSION = "0.301.3"
@@ -81,7 +83,8 @@ class Base:
 class NocoDB:
     """`with server.running():` may be entered again and again, and finds the same port, token and data."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, env=None):
+        self.env = env or {}
         self.folder, self.port, self.token = folder, free_port(), None
         self.url = f"http://127.0.0.1:{self.port}"
 
@@ -94,7 +97,7 @@ class NocoDB:
             [node, Path(__file__).with_name("nocodb_server.js")],
             ready=lambda: call(self.url, {}, "GET", "/api/v1/health"),
             log=self.folder / "nocodb.log",
-            env=env | dict.fromkeys(QUIET, "true"),
+            env=self.env | env | dict.fromkeys(QUIET, "true"),
             cwd=self.folder,
             patience=300,
         ):
@@ -120,3 +123,16 @@ def nocodb(tmp_path_factory):
 @pytest.fixture
 def base(nocodb):
     return nocodb.base()
+
+
+@pytest.fixture(scope="session")
+def nocodb_on_postgres(postgres_server, tmp_path_factory):
+    login = urlencode({"u": USER, "p": PASSWORD, "d": "nocodb"})
+    env = {"NC_DB": f"pg://127.0.0.1:{postgres_server.port}?{login}"}
+    with NocoDB(tmp_path_factory.mktemp("nocodb"), env).running() as server:
+        yield server
+
+
+@pytest.fixture
+def base_on_postgres(nocodb_on_postgres):
+    return nocodb_on_postgres.base()

@@ -1,6 +1,5 @@
 """NocoDB on SQLite, as far as InboxOS uses it, on loopback. The same tests run against the real one."""
 
-import itertools
 import re
 import uuid
 
@@ -47,7 +46,7 @@ class FakeNocoDB(Loopback):
         self.base = Base(self.url, TOKEN, BASE)
         self.env = self.base.env
         self.longest_page = 1000
-        self._tables, self._rows, self._ids = {}, {}, {}
+        self._tables, self._rows = {}, {}
 
     def answer(self, request):
         try:
@@ -73,12 +72,12 @@ class FakeNocoDB(Loopback):
         return {"list": [{name: table.get(name) for name in brief} for table in self._tables.values()]}
 
     def _create_table(self, request):
-        table = {**request.json, "id": new_id("m"), "created_at": f"{len(self._ids):06}", "views": []}
+        table = {**request.json, "id": new_id("m"), "created_at": f"{len(self._rows):06}", "views": []}
         if any(each["title"].lower() == table["title"].lower() for each in self._tables.values()):
             raise Rejection(422, "ERR_DUPLICATE_IN_ALIAS")
         columns = [{"title": "Id", "uidt": "ID", "dt": "integer", "pk": 1}, *table["columns"]]
         table["columns"] = [{**column, "id": new_id("c")} for column in columns]
-        self._tables[table["id"]], self._rows[table["id"]], self._ids[table["id"]] = table, {}, itertools.count(1)
+        self._tables[table["id"]], self._rows[table["id"]] = table, {}
         return table
 
     def _table(self, request, table_id):
@@ -142,7 +141,7 @@ class FakeNocoDB(Loopback):
         records = [{title: _kept(columns[title], row[title]) for title in row if title in columns} for row in sent]
         for record in records:
             if request.method == "POST":
-                record["Id"] = next(self._ids[table_id])
+                record["Id"] = next(reversed(rows), 0) + 1  # So the id of a deleted last row is used again.
             rows[record["Id"]] = rows.get(record["Id"], {}) | record
             if request.method == "DELETE":
                 del rows[record["Id"]]

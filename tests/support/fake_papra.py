@@ -1,4 +1,4 @@
-"""Papra's API on loopback, as its source and a running 26.6.1 have it. There is no package of the real one."""
+"""The API of Papra 26.6.1 on loopback. There is no package of the real one."""
 
 import hashlib
 import itertools

@@ -1,7 +1,7 @@
 """Requests to NocoDB's v2 API, and what its errors mean."""
 
 import re
-import time
+from time import sleep
 from typing import Any
 
 from inboxos.errors import ServiceError, TransientError
@@ -21,7 +21,7 @@ ADVICE = {
     "ERR_TABLE_NOT_FOUND": NO_TABLE,
     "TABLE_NOT_FOUND": NO_TABLE,
 }
-# NocoDB answers 400 for any failure of its database. These codes of SQLite, PostgreSQL and MySQL are not the row's fault.
+# NocoDB answers 400 for any failure of its database. With these codes, no row is at fault.
 DATABASE_OUTAGE = re.compile(
     r"SQLITE_(BUSY|LOCKED|FULL|IOERR|READONLY|CANTOPEN|NOMEM|CORRUPT).*|(08|25|40|53|55|57|58|XX)\w{3}"
     r"|ER_(LOCK|CON_COUNT|RECORD_FILE_FULL|DISK_FULL).*|E(CONN|HOST|TIMEDOUT|PIPE|NOTFOUND).*"
@@ -48,7 +48,8 @@ class NocoApi:
         return with_retries(lambda: self.call_once(method, path, body, **query))
 
     def call_once(self, method: str, path: str, body: object = None, **query: object) -> Any:
-        time.sleep(self._gap)
+        if self._gap:
+            sleep(self._gap)
         try:
             response = self._web.request_once(method, f"/api/v2{path}", json=body, params=query)
         except HttpError as error:

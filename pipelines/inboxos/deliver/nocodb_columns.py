@@ -64,7 +64,7 @@ def layout_of(table: Meta, module: Module) -> Layout:
     keys = [column for column in table["columns"] if column.get("pk")]
     if len(keys) != 1 or not (keys[0].get("ai") or "int" in str(keys[0].get("dt"))):
         raise UsageError(
-            f"The NocoDB table {table['title']} has no whole-number Id. Rename it and run `inboxos setup` for a new one."
+            f"The NocoDB table {table['title']} has no whole-number Id. Rename it, then run `inboxos setup`."
         )
     exact = {column["title"]: column for column in table["columns"]}
     loose = {folded(title): column for title, column in exact.items()}
@@ -91,6 +91,8 @@ def definition(column: Column) -> dict[str, Any]:
         made["colOptions"] = {"options": [{"title": choice} for choice in column.choices]}
     if column.type is FieldType.AMOUNT:
         made["meta"] = {"precision": 2}  # How it is shown; the default is one decimal.
+    if column.name == "Key":
+        made["unique"] = True  # On PostgreSQL this brings an index. On SQLite it is ignored.
     return made
 
 

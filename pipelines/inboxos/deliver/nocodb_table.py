@@ -1,21 +1,26 @@
 """The rows of one NocoDB table."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from inboxos.deliver.base import StoredRow
 from inboxos.deliver.batches import batches, create_all, write_all
 from inboxos.deliver.nocodb_api import NocoApi, RejectedError
 from inboxos.deliver.nocodb_columns import Layout, value_for
-from inboxos.errors import RefusedError, ServiceError
+from inboxos.errors import RefusedError, ServiceError, TransientError
 from inboxos.modules import Module
 from inboxos.retrying import with_retries
-from inboxos.rows import Cells, canonical
+from inboxos.rows import Cell, Cells, canonical
 
 BATCH = 100  # The most that NocoDB takes in one write, and about what fits in a URL.
 PAGE = 500
+REMEMBERED = 50_000
 FILTER_SAFE = re.compile(r"[\w-]{1,100}", re.ASCII)
+
+Call = Callable[..., Any]  # NocoApi's `call`, or `call_once` inside a retry.
 
 
 class NocoTable:
@@ -26,9 +31,10 @@ class NocoTable:
         self._titles = {name: column["title"] for name, column in layout.columns.items()}
         self._keyless: dict[str, list[int]] = {}  # Row ids by Message_ID, for all rows up to `_keyless_up_to`.
         self._keyless_up_to = 0
+        self._keys_read: OrderedDict[int, Cell] = OrderedDict()  # By id, as the caller last saw them.
 
     def find(self, keys: Sequence[str]) -> list[StoredRow]:
-        return self._find(keys, self._api.call)
+        return [self._remembered(row) for row in self._find(keys, self._api.call)]
 
     def find_keyless(self, message_ids: Sequence[str]) -> list[StoredRow]:
         """A Message-ID cannot go into a filter, so the keyless rows are listed once and then looked up by id."""
@@ -39,8 +45,9 @@ class NocoTable:
         for row in self._select(self._api.call, *blank, after=self._keyless_up_to, only="Message_ID"):
             self._keyless.setdefault(str(row.cells["Message_ID"]), []).append(row.id)
             self._keyless_up_to = row.id
-        rows = self._with_ids(sorted(row_id for each in spellings for row_id in self._keyless.get(each, ())))
-        return [row for row in rows if not row.cells["Key"] and row.cells["Message_ID"] in spellings]
+        ids = sorted(row_id for each in spellings for row_id in self._keyless.get(each, ()))
+        rows = (row for row in self._with_ids(ids, self._api.call) if not row.cells["Key"])
+        return [self._remembered(row) for row in rows if row.cells["Message_ID"] in spellings]
 
     def create(self, rows: Sequence[Cells]) -> dict[str, str]:
         return create_all(self, rows, self._post, BATCH)
@@ -53,12 +60,12 @@ class NocoTable:
             raise ServiceError(f"{self._api.label} would not delete from {self._layout.title}. See NocoDB's log.")
 
     def rows(self) -> Iterator[StoredRow]:
-        return self._select(self._api.call)
+        return map(self._remembered, self._select(self._api.call))
 
     def count(self) -> int:
         return int(self._api.call("GET", f"{self._path}/count")["count"])
 
-    def _find(self, keys: Sequence[str], call: Callable[..., Any]) -> list[StoredRow]:
+    def _find(self, keys: Sequence[str], call: Call) -> list[StoredRow]:
         if "Key" not in self._titles:
             return []
         found: dict[int, StoredRow] = {}
@@ -69,13 +76,11 @@ class NocoTable:
             found |= {row.id: row for row in rows if row.cells["Key"] in wanted}
         return [found[each] for each in sorted(found)]
 
-    def _with_ids(self, ids: Sequence[int]) -> Iterator[StoredRow]:
+    def _with_ids(self, ids: Sequence[int], call: Call, only: str | None = None) -> Iterator[StoredRow]:
         for batch in batches(ids, BATCH):
-            yield from self._select(self._api.call, f"({self._layout.id_title},in,{','.join(map(str, batch))})")
+            yield from self._select(call, f"({self._layout.id_title},in,{','.join(map(str, batch))})", only=only)
 
-    def _select(
-        self, call: Callable[..., Any], *filters: str, after: int = 0, only: str | None = None
-    ) -> Iterator[StoredRow]:
+    def _select(self, call: Call, *filters: str, after: int = 0, only: str | None = None) -> Iterator[StoredRow]:
         id_title = self._layout.id_title
         fields = ",".join([id_title, *([self._titles[only]] if only else self._titles.values())])
         while True:
@@ -111,19 +116,27 @@ class NocoTable:
 
     def _change(self, method: str, changes: Mapping[int, Cells]) -> dict[int, str]:
         def send(ids: Sequence[int]) -> None:
-            records = [{self._layout.id_title: each, **self._record(changes[each])} for each in ids]
+            # On SQLite, NocoDB gives the id of a deleted last row to the next new one, which must not be hit instead.
+            now = self._with_ids(ids, self._api.call_once, only="Key")
+            same = [row.id for row in now if self._keys_read.get(row.id, row.cells["Key"]) == row.cells["Key"]]
+            records = [{self._layout.id_title: each, **self._record(changes[each])} for each in same]
             try:
-                self._api.call(method, self._path, records)
+                if records:
+                    self._api.call_once(method, self._path, records)
             except RejectedError as error:
-                # One row that is gone fails its whole batch.
-                gone = error.code.endswith("RECORD_NOT_FOUND")
-                left = [row.id for row in self._with_ids(ids)] if gone else ids
-                if len(left) >= len(ids):
-                    raise self._refusal(error) from None
-                if left:
-                    send(left)
+                if error.code.endswith("RECORD_NOT_FOUND"):  # One row that has just gone fails its whole batch.
+                    raise TransientError(str(error)) from None
+                raise self._refusal(error) from None
+            self._keys_read |= {each: changes[each]["Key"] for each in same if "Key" in changes[each]}
 
-        return dict(write_all(sorted(changes), send, BATCH))
+        return dict(write_all(sorted(changes), lambda ids: with_retries(partial(send, ids)), BATCH))
+
+    def _remembered(self, row: StoredRow) -> StoredRow:
+        self._keys_read[row.id] = row.cells["Key"]
+        self._keys_read.move_to_end(row.id)
+        if len(self._keys_read) > REMEMBERED:
+            self._keys_read.popitem(last=False)
+        return row
 
     def _record(self, cells: Cells) -> Cells:
         columns = [column for column in self._columns if column.name in cells]
