@@ -87,10 +87,12 @@ def read_xml(data: bytes) -> FileText:
         return FileText(note="too large")
     declared = _XML_ENCODING.match(data, 0, 200)
     xml = decode_text(data, declared[1].decode() if declared else "").strip()
-    parser = XMLParser(target=_XmlLines())
+    target = _XmlLines()
+    parser = XMLParser(target=target)
     try:
         parser.feed(xml)
-        return FileText(text=joined(parser.close()), xml=xml)
+        parser.close()
+        return FileText(text=joined(target.lines), xml=xml)
     except DefusedXmlException:
         return FileText(note="declares XML entities")
     except ParseError:
@@ -101,7 +103,7 @@ class _XmlLines:
     """Makes a line of each element that has text or attributes: its name, then its values."""
 
     def __init__(self) -> None:
-        self._lines: list[str] = []
+        self.lines: list[str] = []
         self._name, self._attributes = "", ""
         self._pieces: list[str] = []
 
@@ -116,12 +118,9 @@ class _XmlLines:
     def end(self, tag: str) -> None:
         text = "".join(self._pieces).strip()
         is_embedded_file = self._name.endswith("BinaryObject")
-        if (text or self._attributes) and not is_embedded_file and len(self._lines) <= MAX_TEXT:
-            self._lines.append(one_line(f"{self._name}{':' * bool(self._name)} {text} {self._attributes}"))
+        if (text or self._attributes) and not is_embedded_file and len(self.lines) <= MAX_TEXT:
+            self.lines.append(one_line(f"{self._name}{':' * bool(self._name)} {text} {self._attributes}"))
         self._name, self._attributes, self._pieces = "", "", []
-
-    def close(self) -> list[str]:
-        return self._lines
 
 
 def read_mail(data: bytes) -> FileText:

@@ -86,7 +86,7 @@ def _sheet_lines(data: bytes) -> Iterator[str]:
     book = CalamineWorkbook.from_filelike(BytesIO(data))
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.height:
                 yield about.name
                 yield from (table_row(map(_cell, row)) for row in sheet.iter_rows())

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from inboxos.mail import mapi
 from inboxos.mail.lines import one_line
-from inboxos.mail.mime import Headers, Splitter
+from inboxos.mail.mime import Splitter
 
 MAX_DEPTH = 10
 
@@ -33,7 +33,7 @@ def msg_to_eml(data: bytes) -> bytes:
 
     try:
         with olefile.OleFileIO(BytesIO(data)) as ole:
-            return _Converter(ole, len(data)).mail(ole.root, [], "cp1252").encode()
+            return _Converter(ole, len(data)).mail(ole.root, [], "cp1252").encode(errors="surrogateescape")
     except Exception as error:  # olefile raises whatever damaged input leads it to.
         raise ValueError("not a readable Outlook .msg file") from error
 
@@ -69,7 +69,7 @@ class _Converter:
             return f"{headers}Content-Type: message/rfc822\n\n{self.mail(inner, [*path, inner.name], file.charset)}"
         data, declared = file.data(mapi.FILE_DATA), file.text(_MIME_TYPE).lower()
         if declared == "multipart/signed":  # Outlook keeps the whole signed body, with its headers, as one file.
-            return data.decode(errors="replace")
+            return data.decode(errors="surrogateescape")
         if content_id := one_line(file.text(mapi.CONTENT_ID)):
             headers += f"Content-ID: <{content_id}>\n"
         usable = re.fullmatch(r"(?!multipart|message)[\w.+-]+/[\w.+-]+", declared)
@@ -104,7 +104,7 @@ class _Converter:
 def _header_lines(mail: mapi.Properties, recipients: list[mapi.Properties]) -> list[str]:
     """The headers that the mail arrived with, and any that are missing from its properties."""
     transport = re.sub(r"\AMicrosoft Mail Internet Headers.*\n", "", mail.text(_TRANSPORT_HEADERS))
-    arrived: Headers = Splitter().mail(transport.encode()).headers
+    arrived = Splitter().mail(transport.encode()).headers
     lines = arrived.block.decode(errors="replace").split("\n")
     lines = [line for line in lines if re.match(r"(?i)(?!content-|mime-version)[!-9;-~]+:", line)]
     ticks = mail.number(_SENT, 8) or mail.number(_DELIVERED, 8)

@@ -15,7 +15,8 @@ MAX_PIXELS = 80_000_000
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP")  # Pillow would hand others to outside programs.
 _SIGNATURE_NAME = re.compile(r"(?i)(?:image\d{3}|outlook-[^.]*|~wrd\d+|(?:.*[\W_])?(?:logo|spacer))\.\w+")
 _TILE = 32
-_SAMPLE = 1024
+_SAMPLE = 1400  # The side of a square with as many pixels as are looked at.
+_PRINT_SHARE = 0.08
 
 
 def open_picture(data: bytes) -> "Image":
@@ -58,16 +59,17 @@ def is_decoration(name: str, data: bytes, *, embedded: bool) -> bool:
         return False
     if min(width, height) < 200:
         return True
-    is_photo_sized = min(width, height) >= 700 and width < 2 * height
+    is_photo_sized = (min(width, height) >= 700 and width < 2 * height) or width * height > 4_000_000
     return not is_photo_sized and _print_tiles(data) < 24
 
 
 def looks_like_document(data: bytes) -> bool:
+    """It errs towards yes: a wasted OCR call costs seconds, and a missed receipt costs a row."""
     return _print_tiles(data) >= 3
 
 
 def _print_tiles(data: bytes) -> int:
-    """How many small squares show thin strokes on an even ground. None count if most detail is of another kind."""
+    """How many small squares show strokes on an even ground, at whichever scale shows most."""
     try:
         picture = open_picture(data)
         scale = min(1, _SAMPLE / (picture.width * picture.height) ** 0.5)
@@ -76,22 +78,30 @@ def _print_tiles(data: bytes) -> int:
         shades = on_white(picture).resize(size, reducing_gap=2)
     except (OSError, ValueError, SyntaxError):  # Pillow's word for a damaged PNG is SyntaxError.
         return 0
+    return max(_count_print(shades), _count_print(shades.reduce(3)))
+
+
+def _count_print(shades: "Image") -> int:
     corners = product(range(0, shades.width - _TILE + 1, _TILE), range(0, shades.height - _TILE + 1, _TILE))
     tiles = (shades.crop((x, y, x + _TILE, y + _TILE)) for x, y in corners)
     verdicts = [verdict for verdict in map(_is_print, tiles) if verdict is not None]
-    return sum(verdicts) if sum(verdicts) >= 0.25 * len(verdicts) else 0
+    # Among much other detail, a few squares pass by chance.
+    return sum(verdicts) if sum(verdicts) >= _PRINT_SHARE * len(verdicts) else 0
 
 
 def _is_print(tile: "Image") -> bool | None:
     """None for a square with no detail."""
     below = list(accumulate(tile.histogram()))
-    dark, ground, light = (bisect(below, _TILE * _TILE * share) for share in (0.02, 0.5, 0.98))
+    dark, ground, light = (bisect(below, _TILE * _TILE * share) for share in (0.02, 0.6, 0.98))
     contrast = max(ground - dark, light - ground)
-    if contrast < 45:
+    if contrast < 40:
         return None
-    if min(ground - dark, light - ground) > contrast / 5:
+    on_paper = ground >= 100 and light - ground <= contrast / 5
+    on_dark_screen = ground - dark <= 1
+    if not (on_paper or on_dark_screen):
         return False
-    # Letters cross a row of pixels many times; the edge of an object crosses it once.
+    # Letters cross a row of pixels several times; the edge of an object crosses it once.
     threshold = (dark + light) // 2
     pixels = tile.tobytes().translate(bytes(threshold) + b"\1" * (256 - threshold))
-    return pixels.count(b"\0\1") >= _TILE * 0.6
+    rows = (pixels[start : start + _TILE] for start in range(0, len(pixels), _TILE))
+    return sum(row.count(b"\0\1") + row.count(b"\1\0") >= 4 for row in rows) >= 3

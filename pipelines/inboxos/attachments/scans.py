@@ -11,7 +11,10 @@ TOO_MANY_PAGES = f"only the first {MAX_PAGES} scanned pages were read"
 def read_picture(data: bytes, ocr: Ocr | None) -> FileText:
     from PIL import ImageOps, ImageSequence
 
-    picture = open_picture(data)
+    try:
+        picture = open_picture(data)
+    except ValueError as error:
+        return FileText(note=str(error))
     if not looks_like_document(data):
         return FileText(note="does not look like a document")
     if not ocr:

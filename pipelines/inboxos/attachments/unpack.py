@@ -19,9 +19,12 @@ from inboxos.mail.signed import is_signed, signed_content
 from inboxos.mail.tnef import read_tnef
 
 MAX_DEPTH = 10
-MAX_FILES = 1_000  # Taken out of the containers of one mail.
+MAX_FILES = 1_000  # Attached to one mail; and as many again taken out of its containers.
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 250 * 2**20
+# One attachment may grow this much, so that a bomb does not use up what the rest of the mail needs.
+MAX_GROWTH = 200
+FREE_BYTES = 20 * 2**20
 
 # The machinery of mail itself.
 _NOT_FILES = {
@@ -38,8 +41,11 @@ _MAX_NAME = 200
 def unpack(mail: Mail) -> list[File]:
     """Each container is followed by its children. A file that is bad, or past a limit, is noted and never raises."""
     unpacker = _Unpacker()
-    for part in _real_parts(mail.parts, mail.html, encrypted=mail.encrypted):
-        unpacker.add(part, None, depth=0)
+    for count, part in enumerate(_real_parts(mail.parts, mail.html, encrypted=mail.encrypted)):
+        if count == MAX_FILES:
+            note = f"the mail has more than {MAX_FILES} attachments; those after this one were left out"
+            return [*unpacker.files, replace(_file(part, None), note=note)]
+        unpacker.add_attachment(part)
     return unpacker.files
 
 
@@ -62,9 +68,15 @@ class _Unpacker:
     def __init__(self) -> None:
         self.files: list[File] = []
         self._files_left = MAX_FILES
-        self._bytes_left = MAX_UNPACKED_BYTES
+        self._mail_bytes_left = MAX_UNPACKED_BYTES
+        self._bytes_left = 0  # For the attachment being opened.
 
-    def add(self, part: Part, parent: File | None, depth: int) -> None:
+    def add_attachment(self, part: Part) -> None:
+        allowed = self._bytes_left = min(self._mail_bytes_left, FREE_BYTES + MAX_GROWTH * len(part.data))
+        self._add(part, None, depth=0)
+        self._mail_bytes_left -= allowed - self._bytes_left
+
+    def _add(self, part: Part, parent: File | None, depth: int) -> None:
         file = _file(part, parent)
         place = len(self.files)
         self.files.append(file)
@@ -92,7 +104,7 @@ class _Unpacker:
         for part in parts:
             self._count_file()
             self._spend(len(part.data))
-            self.add(part, file, depth)
+            self._add(part, file, depth)
         return note
 
     def _open_archive(self, file: File, media_type: str, data: bytes, depth: int) -> str:
@@ -107,7 +119,7 @@ class _Unpacker:
             if media_type not in (kinds.ZIP, kinds.TAR) and kinds.media_type_of("", content) == kinds.TAR:
                 return self._open_archive(file, kinds.TAR, content, depth)
             if content:
-                self.add(Part(name=member.path, media_type="", data=content), file, depth)
+                self._add(Part(name=member.path, media_type="", data=content), file, depth)
         return note
 
     def _read(self, member: Member) -> bytes:

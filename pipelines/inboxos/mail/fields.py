@@ -3,6 +3,7 @@
 import binascii
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote_to_bytes
 
 from inboxos.mail.transfer import decode_base64
@@ -16,6 +17,7 @@ _ANGLED = rb"<[^<>]*>?"
 _ENCODED_WORD = re.compile(rb"=\?([^?\s]*)\?([bBqQ])\?([^?]*)\?=")
 _MAILBOX = re.compile(rb"(?:%b|%b|%b|%b|[^,;])+" % (_ENCODED_WORD.pattern, _QUOTED, _COMMENT, _ANGLED))
 _TOKEN = re.compile(rb'%b|%b|(?:%b|[^\s"(<,;:])+' % (_COMMENT, _ANGLED, _QUOTED))
+_NOT_ADDRESS = re.compile(rb"%b|[<>\s]" % _COMMENT)
 _PARAMETER = re.compile(rb'[;\s]([\w-]+)(?:\*(\d{1,4}))?(\*)?\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;]*))')
 _NEXT_PARAMETER = re.compile(rb"\s[\w-]+=|\s\([^()]*\)$")
 _ESCAPE = re.compile(rb'\\(["\\])')
@@ -38,13 +40,14 @@ def mailboxes(value: bytes) -> list[bytes]:
     return [match[0] for match in _MAILBOX.finditer(value)]
 
 
+@lru_cache(maxsize=256)  # The same few addresses are on most mail.
 def split_mailbox(value: bytes) -> tuple[bytes, bytes]:
     """The still encoded name and the lower-case address of the first mailbox. Either may be empty."""
     bare = None
     for token in _TOKEN.finditer(value):
         text = token[0]
         if text.startswith(b"<") and (not bare or b"," not in value[bare.end() : token.start()]):
-            return _unquoted(value[: token.start()]), text.strip(b"<> \t").rpartition(b":")[2].lower()
+            return _unquoted(value[: token.start()]), _NOT_ADDRESS.sub(b"", text).rpartition(b":")[2].lower()
         if not bare and b"@" in text and not text.startswith((b"(", b"<")):
             bare = token
         elif text.startswith(b"<"):

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from itertools import groupby
 
 from inboxos.mail.charsets import decode_text
@@ -29,13 +30,15 @@ def header_text(value: bytes, charset: str = "") -> str:
 
 def all_headers(headers: Headers) -> dict[str, str]:
     found: dict[str, str] = {}
-    for line in headers.block.split(b"\n", MAX_FIELDS)[:-1]:
-        raw_name, colon, value = line.partition(b":")
-        if colon and (name := raw_name.decode("latin-1").lower()) not in found:
-            found[name] = header_text(value[:MAX_VALUE])
+    for line in headers.block.decode("latin-1").split("\n", MAX_FIELDS)[:-1]:
+        name, colon, value = line.partition(":")
+        if colon and (name := name.lower()) not in found:
+            is_plain = value.isascii() and "=?" not in value and value.isprintable()
+            found[name] = value[:MAX_VALUE].strip() if is_plain else header_text(value[:MAX_VALUE].encode("latin-1"))
     return found
 
 
+@lru_cache(maxsize=256)
 def address(value: bytes) -> Address:
     name, mailbox = split_mailbox(value)
     if not mailbox and b"=?" in name:  # Some senders encode the address along with the name.

@@ -9,9 +9,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from inboxos.mail.lines import Lines, one_line
 from inboxos.mail.model import Link
-from inboxos.mail.styles import Look, StyleSheet, inherit, is_removed
+from inboxos.mail.styles import Look, StyleSheet
 
-MAX_TAGS = 100_000
+MAX_TAGS = 30_000  # The parser takes time by the square of their depth.
 
 # Struck-out text goes too: an old price beside the new one would be taken for current.
 _UNSEEN = {"head", "title", "script", "style", "template", "svg", "iframe", "noembed", "noframes", "s", "strike", "del"}
@@ -21,18 +21,29 @@ _BLOCKS = {
     *("article", "aside", "details", "figcaption", "figure", "footer", "header", "main", "nav", "section", "summary"),
 }
 _TAG = re.compile("<")
+_FORMATTING = re.compile(r"(?i)(</?)(b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])")
+_RENAMED = "x-"
+_MAX_COPIES = 1_000_000
 
 
 def html_to_text(html: str) -> tuple[str, tuple[Link, ...]]:
     """The visible text, with a table's row on one line and tabs between its cells, and the visible http(s) links."""
-    if html.count("<") > MAX_TAGS:
-        html = html[: next(islice(_TAG.finditer(html), MAX_TAGS, None)).start()]
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(_bounded(html))
     sheets = (node.text() for node in page.tags("style") if _is_for_screens(node.attributes.get("media") or "all"))
     walker = _Walker(StyleSheet("\n".join(sheets)))
     if page.root:
         walker.walk(page.root)
     return walker.lines.text(), tuple(walker.links)
+
+
+def _bounded(html: str) -> str:
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        html = html[: next(islice(_TAG.finditer(html), MAX_TAGS, None)).start()]
+    # HTML copies each unclosed formatting element into every later block. Under another name it is not copied.
+    if tags * tags > _MAX_COPIES and tags * len(_FORMATTING.findall(html)) > _MAX_COPIES:
+        html = _FORMATTING.sub(rf"\1{_RENAMED}\2", html)
+    return html
 
 
 def _is_for_screens(media: str) -> bool:
@@ -55,20 +66,19 @@ class _Walker:
                 node, look, close = open_elements.pop()
                 if close:
                     close()
-            elif (tag := node.tag or "-") == "-text":
+            elif (tag := (node.tag or "-").removeprefix(_RENAMED)) == "-text":
                 self._text(node.text_content or "", look)
             elif tag[0] != "-" and tag not in _UNSEEN:
                 attributes = node.attributes
-                style = self._sheet.style(tag, attributes)
-                if "hidden" not in attributes and not (style and is_removed(tag, style)):
-                    inner = inherit(look, style) if style else look
-                    open_elements.append((node, look, self._open(tag, attributes, style.get("display", ""), inner)))
-                    node, look = node.first_child, inner._replace(preformatted=True) if tag == "pre" else inner
+                if "hidden" not in attributes and (shown := self._sheet.shown(tag, attributes, look)):
+                    inner, display = shown
+                    open_elements.append((node, look, self._open(tag, attributes, display, inner)))
+                    node, look = node.first_child, inner
                     continue
             node = node.next
 
     def _text(self, text: str, look: Look) -> None:
-        if not look.shows_text:
+        if (text.isspace() and not look.preformatted) or not look.shows_text:
             text = " "
         if self._link_words is not None:
             self._link_words.append(text)

@@ -5,10 +5,12 @@ from itertools import pairwise
 
 # Zero-width characters pad previews; direction overrides and tag characters can hide words.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u034f\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\u2800\ufeff"
-    "\ud800-\udfff\U000e0000-\U000e007f]"
-    "|(?<![\u0600-\u0dff])\u200c|(?<![\u0600-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])\u200d"
+    r"[\x00-\x08\x0e-\x1b\x7f\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\ufeff\ud800-\udfff"
+    r"\U000e0000-\U000e007f]"
+    # Joiners are part of the spelling in Persian and Indic scripts, and of emoji.
+    r"(?<![\u0600-\u0dff][\u200c\u200d])(?<![\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]\u200d)"
 )
+_ASCII_CONTROLS = dict.fromkeys(code for code in range(128) if _INVISIBLE.match(chr(code)))
 _MAX_QUOTE_DEPTH = 10
 _MAX_ROW_LINES = 120
 _MAX_ROW_LENGTH = 2000
@@ -17,11 +19,12 @@ _MAX_WRAPPED_LENGTH = 300
 
 
 def without_invisible(text: str) -> str:
-    return text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)
+    return text.translate(_ASCII_CONTROLS) if text.isascii() else _INVISIBLE.sub("", text)
 
 
 def one_line(text: str) -> str:
-    return " ".join(without_invisible(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    return line if line.isascii() and line.isprintable() else " ".join(without_invisible(line).split())
 
 
 class Lines:
@@ -37,9 +40,9 @@ class Lines:
         self._pieces.append(text)
 
     def end_line(self, *, even_if_empty: bool = False) -> None:
-        line = one_line("".join(self._pieces)) if self._pieces else ""
+        text = "".join(self._pieces).strip()
         self._pieces.clear()
-        if line:
+        if text and (line := one_line(text)):
             self._lines.append(self._quoting() + line)
         elif even_if_empty and self._lines and self._lines[-1]:
             self._lines.append("")
@@ -85,7 +88,8 @@ def _data_row(cells: list[list[str]], nested: int) -> list[str]:
     if len({len(cell) for cell in cells}) == 1 and all(map(_is_figure, cells[-1])):
         return ["\t".join(line) for line in zip(*cells, strict=True)]  # Labels in one cell, their figures in another.
     wrapped = [cell for cell in cells if len(cell) > 1]
-    if nested > 1 or not all(map(_is_short, wrapped)):
+    only_prose = len(wrapped) == len(cells) and not any(_is_figure(line) for line in cells[-1])
+    if nested > 1 or only_prose or not all(map(_is_short, wrapped)):
         return []
     return ["\t".join(" ".join(cell) for cell in cells)]
 

@@ -20,7 +20,7 @@ _ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*(?:>*From [ \t]*[^\s:][^\n]*\n
 _END_OF_FIELDS = re.compile(rb"\n(?![ \t]|[!-9;-~]+[ \t]*:)")
 _BLANK_LINE = re.compile(rb"\n(?=\r?\n)")
 _LINE_BREAK = re.compile(rb"\r?\n")
-_MAIN_FIELD = re.compile(rb"\n(?:content-[a-z-]+|from|to|subject|date|message-id|mime-version):", re.IGNORECASE)
+_MAIN_FIELD = re.compile(rb"\n(?:content-[a-z-]+|from|to|subject|date|message-id|mime-version) ?:", re.IGNORECASE)
 _SPACED_NAME = re.compile(rb"(\n[!-9;-~]+)[ \t]+:")
 _MEDIA_TYPE = re.compile(rb"([\w.+-]{1,127}) ?/ ?([\w.+-]{1,127})")
 _WORD = re.compile(rb"[\w-]+")

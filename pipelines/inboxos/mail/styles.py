@@ -25,6 +25,8 @@ _SAME_AS = {
     "overflow-y": "overflow",
     "text-decoration-line": "text-decoration",
 }
+_STYLING_ATTRIBUTES = ("style", "class", "id", "bgcolor", "color", "text", "background")
+_BROWSER_STYLES = {"a": {"color": "unknown"}, "pre": {"white-space": "pre"}}
 _UNCHANGED = ("", "inherit", "unset", "currentcolor")
 _IMPORTANT = "!"  # Put before a property's name.
 _CLEAR: Colour = ()
@@ -54,6 +56,7 @@ class StyleSheet:
 
     def __init__(self, css: str) -> None:
         self._rules: dict[str, dict[str, str]] = {}
+        self._known: dict[tuple[object, ...], tuple[Look, str] | None] = {}
         depth, selectors = 0, ""
         for text, brace in re.findall(r"([^{}]*)([{}]|\Z)", _COMMENT.sub("", css.lower())):
             if brace == "{" and not depth:
@@ -73,8 +76,16 @@ class StyleSheet:
                 for name in style.keys() & {"color", "background", "font-size", "!color", "!background", "!font-size"}:
                     rule.setdefault(name, "unknown")
 
-    def style(self, tag: str, attributes: Mapping[str, str | None]) -> Style:
-        style = {"color": "unknown"} if tag == "a" else {}
+    def shown(self, tag: str, attributes: Mapping[str, str | None], outer: Look) -> tuple[Look, str] | None:
+        """An element's look and its `display`, or None if nothing in it can be seen."""
+        key = (tag, outer, *map(attributes.get, _STYLING_ATTRIBUTES)) if attributes else (tag, outer)
+        if key not in self._known:  # A mail repeats a few styles hundreds of times.
+            style = self._style(tag, attributes)
+            self._known[key] = None if _is_removed(tag, style) else (_inherit(outer, style), style.get("display", ""))
+        return self._known[key]
+
+    def _style(self, tag: str, attributes: Mapping[str, str | None]) -> Style:
+        style = dict(_BROWSER_STYLES.get(tag, {}))
         for attribute, name in (("bgcolor", "background"), ("text" if tag == "body" else "color", "color")):
             if value := attributes.get(attribute):
                 style[name] = value[:50].strip().lower()
@@ -91,7 +102,7 @@ class StyleSheet:
         return style
 
 
-def is_removed(tag: str, style: Style) -> bool:
+def _is_removed(tag: str, style: Style) -> bool:
     """Whether nothing inside the element can be seen, or it is struck out."""
     if style.get("display") == "none" or "line-through" in style.get("text-decoration", ""):
         return True
@@ -107,7 +118,7 @@ def is_removed(tag: str, style: Style) -> bool:
     return any(_number(style[name]) <= -999 for name in offsets if name in style)
 
 
-def inherit(look: Look, style: Style) -> Look:
+def _inherit(look: Look, style: Style) -> Look:
     invisible, tiny, colour, background, preformatted = look
     if (value := style.get("visibility", "")) not in _UNCHANGED:
         invisible = value in ("hidden", "collapse")

@@ -24,14 +24,22 @@ def decode_transfer(body: bytes, encoding: bytes) -> bytes:
 
 
 def decode_base64(body: bytes) -> bytes:
+    body = body.replace(b"\n", b"").replace(b"\r", b"")
     with suppress(ValueError):
-        return pybase64.b64decode(body.replace(b"\n", b"").replace(b"\r", b""), validate=True)
+        return pybase64.b64decode(body, validate=True)
     # Lenient decoders disagree with each other and between versions, so the rule for damage is spelled out.
+    sound, _, rest = body.partition(b"=")
+    if _is_base64(sound) and not _is_base64(rest.rstrip()):
+        body = sound  # A mailing list has added its footer.
     decoded = bytearray()
     for match in _UNPADDED_RUN.finditer(body.translate(None, _NOT_BASE64)):
         run = match[0][:-1] if len(match[0]) % 4 == 1 else match[0]
         decoded += binascii.a2b_base64(run + b"=" * (-len(run) % 4))
     return bytes(decoded)
+
+
+def _is_base64(text: bytes) -> bool:
+    return len(text.translate(None, _NOT_BASE64)) == len(text)
 
 
 def _decode_uu(body: bytes) -> bytes:
