@@ -132,6 +132,12 @@ def test_without_data_parts_keep_their_names_and_types():
     assert [(part.name, part.media_type, part.data) for part in mail.parts] == [("a.pdf", "application/pdf", b"")]
 
 
+@pytest.mark.parametrize("rest", [b" " * 9 * 2**20, b"<!---->" * 40_000], ids=["bytes", "tags"])
+def test_body_past_a_limit_says_that_it_was_cut(rest):
+    mail = parse_mail(b"Content-Type: text/html\n\nStart" + rest + b"End")
+    assert mail.text == "Start\n\n[The rest is too long to read.]"
+
+
 def test_pgp_mail_is_marked_encrypted():
     armour = b"-----BEGIN PGP MESSAGE-----\n\nhQEM"
     assert multipart(b"encrypted", b"Content-Type: application/octet-stream\n\n" + armour).encrypted

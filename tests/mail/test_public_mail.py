@@ -15,7 +15,7 @@ from inboxos.mail.parse import parse_mail
 STRUCTURE_DIFFERS = {
     "eml/example13.eml": "we read headers that have a space before the colon",
     "eml/raw_email_incorrect_header.eml": "we read the headers after a badly folded line",
-    "rfc/008.eml": "we read the headers after a badly folded line",
+    "rfc/008.eml": "we decode an attached mail that is in base64",
     "content-length.mbox/11": "we read an attached mail that starts with a quoted mbox separator",
     "content-length.mbox/12": "we read an attached mail that starts with a quoted mbox separator",
     "thirdparty/003.eml": "we decode a transfer encoding that has white space after it",

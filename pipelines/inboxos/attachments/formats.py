@@ -49,11 +49,15 @@ def read_plain(data: bytes) -> FileText:
 
 
 def read_html(data: bytes) -> FileText:
-    return FileText(text=html_to_text(decode_html(data[:MAX_BODY]))[0])
+    return FileText(text=html_to_text(decode_html(data[:MAX_BODY]))[0], note=_size_note(data))
 
 
 def read_rtf(data: bytes) -> FileText:
-    return FileText(text=rtf_text(data[:MAX_BODY]))
+    return FileText(text=rtf_text(data[:MAX_BODY]), note=_size_note(data))
+
+
+def _size_note(data: bytes) -> str:
+    return f"only the first {MAX_BODY >> 20} MiB were read" if len(data) > MAX_BODY else ""
 
 
 def read_csv(data: bytes) -> FileText:

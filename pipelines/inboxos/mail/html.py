@@ -12,6 +12,7 @@ from inboxos.mail.model import Link
 from inboxos.mail.styles import Look, StyleSheet
 
 MAX_TAGS = 30_000  # The parser takes time by the square of their depth.
+CUT_MARK = "\n\n[The rest is too long to read.]"
 
 # Struck-out text goes too: an old price beside the new one would be taken for current.
 _UNSEEN = {"head", "title", "script", "style", "template", "svg", "iframe", "noembed", "noframes", "s", "strike", "del"}
@@ -28,19 +29,20 @@ _MAX_COPIES = 1_000_000
 
 def html_to_text(html: str) -> tuple[str, tuple[Link, ...]]:
     """The visible text, with a table's row on one line and tabs between its cells, and the visible http(s) links."""
-    page = LexborHTMLParser(_bounded(html))
+    is_cut = html.count("<") > MAX_TAGS
+    if is_cut:
+        html = html[: next(islice(_TAG.finditer(html), MAX_TAGS, None)).start()]
+    page = LexborHTMLParser(_without_copies(html))
     sheets = (node.text() for node in page.tags("style") if _is_for_screens(node.attributes.get("media") or "all"))
     walker = _Walker(StyleSheet("\n".join(sheets)))
     if page.root:
         walker.walk(page.root)
-    return walker.lines.text(), tuple(walker.links)
+    return walker.lines.text() + CUT_MARK * is_cut, tuple(walker.links)
 
 
-def _bounded(html: str) -> str:
+def _without_copies(html: str) -> str:
+    """HTML copies each unclosed formatting element into every later block. Under another name it is not copied."""
     tags = html.count("<")
-    if tags > MAX_TAGS:
-        html = html[: next(islice(_TAG.finditer(html), MAX_TAGS, None)).start()]
-    # HTML copies each unclosed formatting element into every later block. Under another name it is not copied.
     if tags * tags > _MAX_COPIES and tags * len(_FORMATTING.findall(html)) > _MAX_COPIES:
         html = _FORMATTING.sub(rf"\1{_RENAMED}\2", html)
     return html

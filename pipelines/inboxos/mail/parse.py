@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from inboxos.mail import headers as header
 from inboxos.mail.charsets import decode_text
-from inboxos.mail.html import html_to_text
+from inboxos.mail.html import CUT_MARK, html_to_text
 from inboxos.mail.lines import without_invisible
 from inboxos.mail.mime import Entity, Splitter
 from inboxos.mail.model import Link, Mail, Part
@@ -43,7 +43,7 @@ def parse_mail(data: bytes, *, with_data: bool = True) -> Mail:
         subject=header.header_text(headers.get(b"subject")),
         date=header.sent_date(headers) or header.received_date(headers),
         headers=header.all_headers(headers),
-        text=body.text,
+        text=body.text.removesuffix(CUT_MARK) + CUT_MARK if reader.is_cut else body.text,
         html=body.html,
         links=body.links,
         parts=tuple(reader.parts),
@@ -55,7 +55,7 @@ class _Reader:
     def __init__(self, with_data: bool) -> None:
         self.splitter = Splitter()
         self.parts: list[Part] = []
-        self.encrypted = False
+        self.encrypted = self.is_cut = False
         self._with_data = with_data
         self._bytes_left = MAX_BODY
         self._has_body = False
@@ -107,6 +107,7 @@ class _Reader:
         return _from_html(tnef.html[:MAX_BODY]) if tnef.html else _from_plain(tnef.text()[:MAX_BODY])
 
     def _body(self, entity: Entity, data: bytes) -> _Body:
+        self.is_cut |= len(data) > self._bytes_left
         data = data[: self._bytes_left]
         self._bytes_left -= len(data)
         charset = entity.parameter(b"charset")
