@@ -1,11 +1,15 @@
 """`inboxos export`."""
 
+import sys
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from inboxos.cli.options import After, Before
+from inboxos.cli.terminal import printable
+from inboxos.errors import UsageError
 
 Year = Annotated[int | None, typer.Option(min=1000, max=9999, metavar="YYYY", help="Only this year.")]
 
@@ -13,25 +17,36 @@ Year = Annotated[int | None, typer.Option(min=1000, max=9999, metavar="YYYY", he
 def export(
     context: typer.Context,
     module: Annotated[str, typer.Argument(help="A module, such as finance, or `mail` for the archive.")],
-    format: Annotated[str | None, typer.Option(help="jsonl.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
+    format: Annotated[
+        str | None, typer.Option(help="jsonl, csv or xlsx; for mail, jsonl or mbox. Default: the file's extension.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file, not to stdout.")] = None,
+    with_documents: Annotated[
+        bool, typer.Option("--with-documents", help="Make -o a folder, with the sheet and each row's PDF or mail.")
+    ] = False,
     year: Year = None,
     after: After = None,
     before: Before = None,
 ) -> None:
     """Write out a table as it is now, or the archived mail."""
-    import orjson
-
-    from inboxos.cli.terminal import print_json
-    from inboxos.commands.export.output import private_file
-    from inboxos.commands.export.rows import mail_rows, table_rows
+    from inboxos.commands.export.job import export
     from inboxos.commands.period import Period
 
     installation, period = context.obj.installation(), Period(year=year, after=after, before=before)
-    rows = mail_rows(installation, period) if module == "mail" else table_rows(installation, module, period)
+    on_terminal = not output and sys.stdout.isatty()
+    if on_terminal and str(format).lower() in ("xlsx", "mbox"):
+        raise UsageError(f"{format} is not for a terminal. Name a file with -o.")
+    stream = _Terminal() if on_terminal else sys.stdout.buffer
+    count = export(installation, module, output or stream, format=format, period=period, with_documents=with_documents)
+    installation.reporter.clear()
+    stream.flush()  # Here a reader that has left, such as `head`, ends the command quietly.
     if output:
-        with private_file(output) as file:
-            file.writelines(orjson.dumps(row) + b"\n" for row in rows)
-    else:
-        for row in rows:
-            print_json(row)
+        noun = "mail" if module == "mail" else "row"
+        print(printable(f"Wrote {count:,} {noun}{'s' * (count != 1)} to {output}."), file=sys.stderr)
+
+
+class _Terminal(BytesIO):
+    """Takes whole lines of UTF-8."""
+
+    def write(self, data: Any) -> int:
+        return sys.stdout.write(printable(str(data, "utf-8-sig")))

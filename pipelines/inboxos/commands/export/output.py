@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from inboxos.errors import UsageError
+from inboxos.store.folder import make_private
 
 
 @contextmanager
@@ -32,3 +33,14 @@ def private_file(path: Path) -> Iterator[BinaryIO]:
         Path(scratch).replace(path)
     finally:
         Path(scratch).unlink(missing_ok=True)
+
+
+@contextmanager
+def private_folder(path: Path) -> Iterator[Path]:
+    """A place to write. Its files move into the folder once the block has ended well."""
+    if path.exists() and (not path.is_dir() or any(not each.name.startswith(".") for each in path.iterdir())):
+        raise UsageError(f"{path} is not an empty folder, and old files could be taken for new. Give a new name.")
+    with tempfile.TemporaryDirectory(prefix=".inboxos-", dir=make_private(path)) as scratch:
+        yield Path(scratch)
+        for file in sorted(Path(scratch).iterdir(), key=lambda each: each.stat().st_mtime_ns):  # The sheet goes last.
+            file.rename(path / file.name)

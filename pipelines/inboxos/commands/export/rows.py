@@ -1,11 +1,14 @@
 """What there is to export: a table's rows, and a line for each archived mail."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 
 from inboxos.commands.period import ALL_TIME, Period
+from inboxos.commands.search import mail_row, open_index, with_headings
 from inboxos.common import Installation
 from inboxos.rows import Cells
+from inboxos.store.record import Record
 
 
 def table_rows(installation: Installation, module: str, period: Period = ALL_TIME) -> Iterator[Cells]:
@@ -15,20 +18,10 @@ def table_rows(installation: Installation, module: str, period: Period = ALL_TIM
 
 
 def mail_rows(installation: Installation, period: Period = ALL_TIME) -> Iterator[dict[str, Any]]:
-    from inboxos.mail.parse import parse_mail
+    """A line for each mail, in the order in which they were archived."""
+    with open_index(installation) as index:
+        yield from starmap(mail_row, with_headings(index, records_in(installation, period)))
 
-    for record in installation.ledger.view().records():
-        mail = parse_mail(installation.archive.get(record), with_data=False)
-        row = {
-            "Key": record.key,
-            "Message_ID": mail.message_id or None,
-            "From": str(mail.sender) or None,
-            "Subject": mail.subject or None,
-            "Received": record.received,
-            "Attachments": [part.name for part in mail.parts if part.name],
-            "Labels": record.labels,
-            "Outcome": record.outcome if record.state == "done" else record.state,
-            "Eml": record.eml,
-        }
-        if period.holds(row):
-            yield row
+
+def records_in(installation: Installation, period: Period) -> Iterator[Record]:
+    return (each for each in installation.ledger.view().records() if period.holds({"Received": each.received}))

@@ -1,0 +1,41 @@
+"""The parts of the store that search reads."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+
+from inboxos.errors import DamagedError
+from inboxos.store.archive import Archive
+from inboxos.store.by_hash import Texts
+from inboxos.store.record import Record
+from inboxos.store.results import Result, Results
+
+MOST_FILE_TEXT = 2_000_000  # Characters, of all the files of one mail.
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A damaged result or text is passed over: `verify` reports it, and the mail can still be found."""
+
+    archive: Archive
+    results: Results
+    texts: Texts
+    remote: bool
+
+    def results_of(self, records: Sequence[Record]) -> dict[str, Result]:
+        """Of the mails that have rows or files."""
+        found: dict[str, Result] = {}
+        for _, pack in groupby((each for each in records if each.targets), lambda each: each.result):
+            with suppress(DamagedError):
+                found |= self.results.load(pack)
+        return found
+
+    def file_texts(self, result: Result) -> Iterator[tuple[str, str]]:
+        """The name and text of each file that has been read."""
+        left = MOST_FILE_TEXT
+        for sha256, name in {file.sha256: file.name for file in result.files}.items():
+            with suppress(DamagedError):
+                if left and (found := self.texts.get(sha256)) and (text := (found.text or found.xml)[:left]):
+                    left -= len(text)
+                    yield name, text
