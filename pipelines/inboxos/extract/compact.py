@@ -69,18 +69,19 @@ def _starts_history(lines: list[str], number: int) -> bool:
 def paragraphs(lines: list[str]) -> list[str]:
     """The lines without links and decoration, joined where they were wrapped, and without the small print."""
     joined: list[str] = []
-    wrapped = False
+    wrapped = 0  # The length of the line above, if it may have been broken in mid-sentence.
     is_hard_wrapped = 10 * sum(len(line) > 85 and " " in line[80:] for line in lines) <= sum(map(bool, lines))
     for raw in lines:
         line = " ".join(_DECORATION.sub(" ", URL.sub("", raw)).split())
         if not any(map(str.isalnum, line)):
-            wrapped = False
+            wrapped = 0
             continue
-        if wrapped and len(joined[-1]) < 3000 and not re.match(r"[-*•]|\d+[.)] ", line):
+        runs_on = wrapped > (45 if line[0].islower() else 62) and not re.match(r"[-*•]|\d+[.)] ", line)
+        if runs_on and len(joined[-1]) < 3000:
             joined[-1] += f" {line}"
         else:
             joined.append(line)
-        wrapped = is_hard_wrapped and 58 <= len(raw) <= 85 and "\t" not in raw and line[-1] not in ".!?:"
+        wrapped = len(raw) if is_hard_wrapped and len(raw) <= 85 and "\t" not in raw and line[-1] not in ".!?:" else 0
     return [paragraph for paragraph in joined if not _is_small_print(paragraph)]
 
 

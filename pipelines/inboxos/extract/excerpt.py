@@ -69,7 +69,7 @@ def _choose(pieces: list[_Piece], leads: list[str], room: int) -> dict[int, str]
         text = shorten(pieces[index].text, min(room, longest))
         if text not in chosen.values():
             chosen[index] = text
-            room -= len(text) + 1
+            room -= len(text) + 1 + len(_GAP) * (index - 1 not in chosen)
         if room < _SHORTEST_PIECE:
             break
     return chosen

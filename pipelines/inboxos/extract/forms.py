@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from inboxos.extract.asking import Blank, Question
-from inboxos.extract.compact import shorten
+from inboxos.extract.compact import sentences, shorten
 from inboxos.extract.context import Context
 from inboxos.extract.fields.sheet import Sheet
 from inboxos.extract.finance.draft import Finding
@@ -132,8 +132,7 @@ class Form:
         if _NOTHING_SAID.fullmatch(text):
             return Finding() if is_final else None
         if len(answer) >= self._length(field) - 1:  # The schema stopped it in mid-word.
-            whole = re.match(r"(?s).{30,}[.!?](?=\s)", text)
-            text = whole[0] if whole else shorten(text, len(text) - 1)
+            text = " ".join(dict.fromkeys(sentences(text)[:-1])) or shorten(text, len(text) - 1)
         if field.type is FieldType.LINE and field.fallback not in ("subject", "opening"):
             if ground.has(text):
                 return Finding(letter.quote(text))

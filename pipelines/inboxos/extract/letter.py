@@ -7,6 +7,7 @@ from inboxos.extract.compact import LONGEST_TEXT, URL, own_lines, paragraphs
 from inboxos.extract.context import Content
 from inboxos.extract.declared.schema_org import find_things, text_of
 from inboxos.extract.routing.words import FREE_MAIL, ROBOT_SENDER
+from inboxos.extract.secrets import MASK
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import fold
 from inboxos.extract.values.people import domain_name
@@ -55,14 +56,13 @@ def open_letter(content: Content) -> Letter:
     by_proxy = is_robot(mail.sender) and mail.reply_to.name and not is_robot(mail.reply_to)
     author = mail.reply_to if by_proxy and "list-unsubscribe" not in mail.headers else mail.sender
     files = [each for each in content.attachments if each.content.text][:_MOST_FILES]
+    links = mail.links if any(link.text for link in mail.links) else _written_links(lines) or mail.links
     return Letter(
         author=Address(author.name[:_LONGEST_HEADER], author.address[:_LONGEST_HEADER]),
         subject=" ".join(mail.subject[:_LONGEST_HEADER].split()),
         body=body,
         paragraphs=tuple(paragraphs(lines)),
-        links=tuple(link for link in mail.links or _written_links(lines) if len(link.url) <= _LONGEST_URL)[
-            :_MOST_LINKS
-        ],
+        links=tuple(filter(_is_usable, links))[:_MOST_LINKS],
         files=tuple(
             replace(
                 body, text=each.content.text[: LONGEST_TEXT // _MOST_FILES], part=each.file.sha256, name=each.file.name
@@ -79,6 +79,10 @@ def is_robot(sender: Address) -> bool:
 
 def is_free_mail(sender: Address) -> bool:
     return FREE_MAIL.pattern.fullmatch(fold(domain_name(sender.address))) is not None
+
+
+def _is_usable(link: Link) -> bool:
+    return link.url != MASK and len(link.url) <= _LONGEST_URL
 
 
 def _declared_offer(html: str) -> dict[str, str]:

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from inboxos.extract.compact import URL, shorten
+from inboxos.extract.compact import URL, paragraphs, shorten
 from inboxos.extract.fields import words
-from inboxos.extract.fields.generic import LONGEST_SUMMARY, choose, days_to_come, domain_owner, own_sentences
+from inboxos.extract.fields.generic import LONGEST_SUMMARY, choose, days_to_come, domain_owner, own_sentences, summarise
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.names import LEGAL_FORM
 from inboxos.extract.letter import Letter, is_free_mail
@@ -24,16 +24,18 @@ def read_crm(letter: Letter) -> dict[str, Finding]:
     name = person_name(letter.author)
     start = _signature_start(lines, name)
     segments = _segments([line for line in lines[start:] if line][:_TALLEST_SIGNATURE], name, letter.author.address)
-    role = next((part for part in segments if words.ROLE.within(fold(part)) and not _COMPANY.fullmatch(part)), None)
+    company = _company(letter, [part for part in segments if part != name])
+    role = next((part for part in segments if words.ROLE.within(fold(part)) and part != company.value), None)
     requests = find_requests(letter)
     phones = sorted(find_phones(letter.body), key=lambda phone: phone.line < start)
     address = letter.author.address
     return {
         "Contact": Finding(_contact(letter, name, segments)),
         "Email": Finding(letter.quote(address, place="From") if address else None),
-        "Company": _company(letter, [part for part in segments if part not in (role, name)]),
+        "Company": company,
         "Role": Finding(letter.quote(role) if role else None),
         "Phone": choose("Phone", phones[:1], phones),
+        "Summary": Finding(summarise(letter, paragraphs(lines[:start])), guess=True),
         "Next_Step": Finding(letter.quote(shorten(requests[0], LONGEST_SUMMARY)) if requests else None),
         "Follow_Up_Date": _follow_up(letter, requests),
     }
@@ -77,6 +79,7 @@ def _segments(signature: list[str], name: str, address: str) -> list[str]:
 def _contact(letter: Letter, name: str, segments: list[str]) -> Candidate | None:
     signed = next((part for part in segments[:2] if is_name(part) and " " in part), "")
     is_company = fold(name).replace(" ", "").startswith(domain_name(letter.author.address).replace("-", "") or "@")
+    is_company = is_company or words.DESK.within(fold(name))
     if signed and not words.ROLE.within(fold(signed)) and (not name or is_company or signed.startswith(f"{name} ")):
         return letter.quote(signed)
     if name:

@@ -15,18 +15,19 @@ from inboxos.extract.values.codes import find_codes
 from inboxos.extract.values.contacts import find_emails, find_phones
 from inboxos.extract.values.currencies import currencies_of
 from inboxos.extract.values.dates import find_dates
+from inboxos.extract.values.days import find_named_days
 from inboxos.extract.values.labels import Words, fold, labelled
 from inboxos.extract.values.layout import cells_of, lines_of
 from inboxos.extract.values.links import find_links
 from inboxos.extract.values.people import GREETING, domain_in, domain_name, looks_like_a_person, organisation_of
 from inboxos.extract.values.references import find_references
-from inboxos.extract.values.weekdays import find_named_days
 from inboxos.modules import Field
 from inboxos.rows import FieldType
 
 LONGEST_LINE = 120
 LONGEST_SUMMARY = 280
 MOST_LINKS = 8
+_MOST_SENTENCES = 200
 _INSTANT = re.compile(r"\b(?:19|20)\d\d-\d\d-\d\dT\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)")
 _PLEASANTRY = Words("""
 hope you, hope this, hope all, how are you, hoffe, geht es, espère que, espero que, spero che, hoop dat
@@ -110,7 +111,7 @@ def own_sentences(paragraphs: Iterable[str]) -> list[str]:
     texts = (text[opener.end() :] if (opener := GREETING.match(text)) else text for text in paragraphs)
     found = (sentence for text in texts for sentence in sentences(text))
     told = (each for each in found if each.count(" ") > (1 if each.endswith(tuple('.?!。…"”')) else 9))
-    return list(islice((sentence for sentence in told if not _PLEASANTRY.within(fold(sentence[:40]))), 60))
+    return list(islice((sentence for sentence in told if not _PLEASANTRY.within(fold(sentence[:40]))), _MOST_SENTENCES))
 
 
 def summarise(letter: Letter, paragraphs: Sequence[str]) -> Candidate | None:

@@ -8,13 +8,13 @@ from inboxos.extract.fields.generic import link_list, summarise
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.letter import Letter
 from inboxos.extract.routing.words import OFFER
-from inboxos.extract.values.labels import fold
+from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.links import find_links
 
 _MOST_POINTS = 6
 _LONGEST_POINT = 160
 _MOST_PARAGRAPHS = 120
-_NOT_EDITORIAL = OFFER + words.SPONSOR
+_NOT_EDITORIAL = OFFER + words.SPONSOR + Words("click here")
 
 
 def read_intel(letter: Letter) -> dict[str, Finding]:
@@ -36,7 +36,7 @@ def editorial(letter: Letter) -> list[str]:
         text
         for above, text in pairwise(["", *texts])
         if (text.count(" ") > 2 or not text.isascii())
-        and not _NOT_EDITORIAL.within(fold(text))
+        and len(_NOT_EDITORIAL.all_within(fold(text))) <= len(text) // 150
         and not (len(above) < 60 and words.SPONSOR.within(fold(above)))
     ]
     title = {word for word in fold(letter.subject).split() if len(word) > 3} - set(fold(letter.author.name).split())

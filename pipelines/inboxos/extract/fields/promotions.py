@@ -1,14 +1,17 @@
 """An offer: its code, its saving, its last day and its link."""
 
 import re
+from dataclasses import replace
 from datetime import date
 
+from inboxos.extract.compact import sentences
 from inboxos.extract.fields import words
 from inboxos.extract.fields.generic import choose, days_to_come
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.letter import Letter
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.codes import find_codes
+from inboxos.extract.values.days import find_day_counts, find_range_ends
 from inboxos.extract.values.labels import fold, labelled
 from inboxos.extract.values.layout import lines_of
 from inboxos.extract.values.links import find_links
@@ -17,6 +20,7 @@ _SAVING = re.compile(
     r"(?i)(?:(?:up to|bis zu|jusqu.à|hasta(?: un| el)?|fino al?|tot) )?(?P<minus>(?<!\w)[-−–])?(?<![\d.,])"
     r"(?:\d\d?(?:[.,]\d)? ?%|[$€£] ?\d{1,4}(?:[.,]\d\d)?|\d{1,4}(?:[.,]\d\d)? ?(?:€|euros?\b|kr\b|zł|chf\b))"
 )
+_CLOCK = re.compile(r"(?i)\d\d?[:.h]\d\d ?(?:[ap]\.?m\b\.?)?")
 _RANGE_MARK = re.compile(
     r"(?i)(?:[-–]|to|through|until|bis(?: zum)?|au|al|t/m) ?(?:[^\W\d]{3,9}\.? )?\d\d?(?![\d:%]| ?(?:%|[ap]m|uhr|h\b))"
 )
@@ -44,23 +48,30 @@ def _declared(letter: Letter) -> dict[str, Candidate]:
 
 def _code(letter: Letter) -> Finding:
     found = [*find_codes(letter.body), *find_codes(letter.title)]
-    found = [code for code in found if not words.NOT_A_COUPON.within(fold(code.label[-25:]))]
-    # A word in capitals with no digit is a code only where nothing else could stand.
-    likely = [
+    found = [code for code in found if words.NOT_A_COUPON.gap(fold(code.label)) not in (0, 1)]
+    # The further from its label, the more a word must look like a code.
+    near = [
         code
-        for code in labelled(found, words.CODE, reach=6)
-        if _is_marked(code) or labelled([code], words.CODE, reach=1)
+        for code in labelled(found, words.CODE, reach=1)
+        if code.value.isupper() or words.CODE.gap(fold(code.label)) == 0
     ]
-    likely = [code for code in likely if _is_marked(code) or not code.label.isupper() or not code.after.isupper()]
-    entered = [code for code in labelled(found, words.ENTER, reach=0) if code.value.isupper()]
-    likely = likely or [code for code in entered if _is_marked(code) or words.AT_CHECKOUT.within(fold(code.after[:40]))]
-    others = [code for code in found if code.value.isupper() and _is_marked(code)]
-    return choose("Code", likely[:1], [*likely, *others])
+    far = [code for code in labelled(found, words.CODE, reach=7) if _stands_out(code)]
+    likely = [*filter(_stands_out, near), *near, *far, *filter(_is_entered, found)]
+    return choose("Code", likely[:1], likely)
 
 
-def _is_marked(code: Candidate) -> bool:
+def _stands_out(code: Candidate) -> bool:
     alone = lines_of(code.passage.text)[code.line].strip(" *") == code.value
-    return alone or code.label.endswith(":") or (code.value.isupper() and any(map(str.isdigit, code.value)))
+    return code.value.isupper() and (alone or code.label.endswith(":") or any(map(str.isdigit, code.value)))
+
+
+def _is_entered(code: Candidate) -> bool:
+    """With no label of its own, as in "save 10% with SAVE10" or "enter SAVE at checkout"."""
+    label, after = fold(code.label), fold(code.after[:30])
+    if words.ENTER.gap(label) != 0:
+        return _stands_out(code) and bool(words.IS_THE_CODE.pattern.match(after))
+    saves = "%" in code.label + code.after or words.SAVE.within(label) or words.SAVED.within(after)
+    return code.value.isupper() and (words.AT_CHECKOUT.within(after) or (saves and _stands_out(code)))
 
 
 def _discount(letter: Letter) -> Candidate | None:
@@ -68,8 +79,8 @@ def _discount(letter: Letter) -> Candidate | None:
     for text, place in texts:
         for match in _SAVING.finditer(text):
             before, after = text[max(0, match.start() - 20) : match.start()], text[match.end() : match.end() + 24]
-            near = " ".join([*fold(before).split()[-2:], *fold(after).split()[:2]])
-            if words.SAVING.within(near) or ("%" in match[0] and (match["minus"] or place == "subject")):
+            saved = words.SAVE.gap(fold(before)) in (0, 1, 2) or words.SAVED.within(" ".join(fold(after).split()[:2]))
+            if saved or ("%" in match[0] and (match["minus"] or place == "subject")):
                 return letter.quote(match[0].lstrip("-−–"), f"{before}{match[0]}{after}", place)
     for text, place in texts:
         for phrase in words.PERK.phrases:
@@ -81,20 +92,28 @@ def _discount(letter: Letter) -> Candidate | None:
 def _expiry(letter: Letter) -> Finding:
     days = [*days_to_come(letter.body), *days_to_come(letter.title)]
     ends = [day for day in days if _ends_the_offer(day) and not _is_of_something_else(day)]
+    spans = [*find_range_ends(letter.body), *find_day_counts(letter.body)]
+    ends += [day for day in spans if _is_valid_for(day) and not _is_of_something_else(day)]
     # A date in figures is surer than "tonight", which may be the mail's way of hurrying the reader.
     ends.sort(key=lambda day: not any(map(str.isdigit, day.words.removeprefix(day.label))))
-    return choose("Expires", ends[:1], days)
+    return choose("Expires", ends[:1], [*ends, *days])
 
 
 def _ends_the_offer(day: Candidate) -> bool:
     """In "valid from 1 May to 9 May", that is the second date."""
-    label, line = fold(day.label), fold(lines_of(day.passage.text)[day.line][:2000])
+    label = fold(day.label)
     if _RANGE_MARK.match(day.after) or words.FROM.gap(label) == 0:
         return False
     closes_a_range = words.RANGE.gap(label) in (0, 1) or day.label.endswith(("-", "–"))
-    if closes_a_range and (words.EXPIRY.within(line) or words.FROM.within(line)):
+    if closes_a_range and (words.EXPIRY.within(_lead(day)) or words.FROM.within(_lead(day))):
         return True
-    return bool(labelled([day], words.EXPIRY, reach=4)) or _is_the_only_day(day)
+    return bool(labelled([replace(day, label=_CLOCK.sub("", day.label))], words.EXPIRY, reach=5)) or _is_the_only_day(
+        day
+    )
+
+
+def _is_valid_for(span: Candidate) -> bool:
+    return words.VALID.gap(fold(span.label)) in (0, 1, 2) or bool(words.VALID.pattern.match(fold(span.after)))
 
 
 def _is_the_only_day(day: Candidate) -> bool:
@@ -103,6 +122,12 @@ def _is_the_only_day(day: Candidate) -> bool:
 
 def _is_of_something_else(day: Candidate) -> bool:
     """Such as the last day of travel, when the words for taking the offer do not stand closer."""
-    label = fold(day.label)
-    other, taking = words.NOT_THE_OFFER.gap(label), words.TAKING_THE_OFFER.gap(label)
-    return other is not None and other < 4 and (taking is None or other < taking)
+    other, taking = words.NOT_THE_OFFER.gap(_lead(day)), words.TAKING_THE_OFFER.gap(_lead(day))
+    return other is not None and other < 8 and (taking is None or other < taking)
+
+
+def _lead(day: Candidate) -> str:
+    """Its sentence as far as the date. A label reaches back only to the date before."""
+    line, written = lines_of(day.passage.text)[day.line], day.words.removeprefix(day.label).strip()
+    end = max(0, line.find(written))
+    return fold(sentences(line[max(0, end - 160) : end].strip() or day.label)[-1])

@@ -15,6 +15,8 @@ abogad*, ingenier*, direttore, direttrice, responsabile, titolare, amministrat*,
 eigenaar, *leider, adviseur, oprichter, *medewerker, inkoper, hoofd, diretor*, vd, dyrektor, kierownik
 """)
 
+DESK = Words("desk, office, team, info, sales, support, service, reception, empfang, büro, accueil, segreteria")
+
 REQUEST = Words("""
 can you, could you, would you, will you, can we, could we, shall we, are you free, are you available, do you have,
 let me know, let us know, please, get back to, i need, we need, i d like, i would like, we d like, we would like,
@@ -33,21 +35,24 @@ DEADLINE = Words("""
 by, before, until, till, through, thru, deadline, later than, due, bis, spätestens, vor dem, avant, d ici, jusqu*,
 plus tard, antes del, antes de, hasta, entro, fino, prima del, uiterlijk, vóór, tot, t m, até, senast, do dnia
 """)
-EXPIRY = DEADLINE + Words("""
+VALID = Words("""
 exp, ends, end, ending, ended, expires, expire, expiry, expiration, expiring, valid, last day, closes, gültig, endet,
 läuft, einlösbar, valable, termine, válid*, caduca, termina, finaliza, vence, valida, valido, scade*, geldig, eindigt,
 verloopt, gäller, ważn*
 """)
+EXPIRY = DEADLINE + VALID
 NOT_THE_OFFER = Words("""
-travel*, fly, flights, stay, stays, depart*, deliver*, arriv*, ships, starts, starting, begins, reise*, aufenthalt*,
-lieferung, voyage*, séjour*, livraison, viaj*, estancia*, viagg*, soggiorn*, reizen, verblijf*
+return*, trial, warranty, travel*, fly, flights, stay, stays, depart*, deliver*, arriv*, ships, starts, starting,
+begins, reise*, aufenthalt*, lieferung, voyage*, séjour*, livraison, viaj*, estancia*, viagg*, soggiorn*, reizen,
+verblijf*
 """)
 TAKING_THE_OFFER = Words("""
-book*, order*, buy, sale, offer, code, ends, buche*, bestell*, réserv*, reserv*, prenot*, boek*
+book*, order*, buy, sale, offer, code, ends, expires, valid, gültig, valable, válid*, geldig, buche*, bestell*,
+réserv*, reserv*, prenot*, boek*
 """)
-FROM = Words(
-    "from, starts, starting, between, vom, ab, ab dem, du, dès le, partir du, desde, desde el, dal, van, vanaf"
-)
+FROM = Words("""
+from, starts, starting, between, vom, ab, ab dem, du, dès le, partir du, desde, desde el, dal, van, vanaf
+""")
 RANGE = Words("to, and, au, al")
 ONLY = Words("only, nur, seulement, uniquement, solo, alleen")
 
@@ -55,30 +60,36 @@ CODE = Words("""
 *code, codes, coupon, voucher, promo, gutschein, código, cupón, cupom, codice, buono, *kod, *kode, промокод
 """)
 NOT_A_COUPON = Words("""
-zip, postcode, postal, post code, area code, source code, qr, barcode, tracking, product code, item code,
+to code, zip, postcode, postal, post code, area code, source code, qr, barcode, tracking, product code, item code,
 booking code, dress code, fiscale, error code, sort code
 """)
 ENTER = Words("use, using, put, add, mention, enter, quote, apply, type, with, mit, avec, con, usa, met, gebruik")
-AT_CHECKOUT = Words("checkout, check out, kasse, warenkorb, panier, carrito, carrello, kassa, afrekenen, winkelmand*")
+IS_THE_CODE = Words("is your, is the code, ist ihr, ist dein, est votre, es tu, è il tuo, is je")
+AT_CHECKOUT = Words(
+    "checkout, promo, check out, kasse, warenkorb, panier, carrito, carrello, kassa, afrekenen, winkelmand*"
+)
 
 PERK = Words("""
 free shipping, free delivery, half price, buy one get one, 2 for 1, two for one, 3 for 2, versandkostenfrei,
 kostenloser versand, livraison offerte, livraison gratuite, envío gratis, envío gratuito, spedizione gratuita,
 spedizione gratis, gratis verzending
 """)
-SAVING = Words("""
-off, save, saving*, discount*, rebate, credit, voucher, coupon, back, *rabatt*, *gutschein*, spar*, günstiger,
-geschenkt, réduction, remise, offert*, économis*, descuento, dto, ahorr*, sconto, buono, risparmi*, *korting*,
-bespaar, desconto
+SAVE = Words("""
+save, saving*, discount*, rebate, *rabatt*, spar*, réduction, remise, économis*, descuento, ahorr*, sconto, buono,
+risparmi*, bespaar
+""")
+SAVED = Words("""
+off, discount*, rebate, credit, voucher, coupon, back, *rabatt*, *gutschein*, sparen, günstiger, geschenkt, réduction,
+remise, offert*, descuento, dto, sconto, *korting*, desconto
 """)
 CALL_TO_ACTION = Words("""
 shop, buy, order, book, get, claim, redeem, save, upgrade, see, browse, explore, enrol*, complete, sale, offer*,
 deal*, jetzt, einlösen, profite*, découvr*, achet*, compra*, reserva*, ver, acquista, scopri, bestel*, bekijk
 """)
 
-SPONSOR = Words(
-    "advertisement, advertising, sponsor*, brought to you, anzeige, werbung, publicité, publicidad, pubblicità, advertentie"
-)
+SPONSOR = Words("""
+advertisement, advertising, sponsor*, brought to you, anzeige, werbung, publicité, publicidad, pubblicità, advertentie
+""")
 READ_MORE = Words("""
 read more, read on, full story, click here, here, more, link, weiterlesen, mehr, lire la suite, leer más, leggi tutto,
 lees meer

@@ -26,14 +26,13 @@ class Routing:
 
 def route(content: Content, letter: Letter, context: Context, finance: Likelihood, *, signs_in: bool) -> Routing:
     modules = context.prompts.modules
-    signals = find_signals(content, letter, context.owner_addresses)
+    signals = find_signals(content, letter, context.owner_addresses, signs_in=signs_in)
     if "bounce or automatic reply" in signals:
         return Routing(kind=NONE)  # It may hold a whole invoice, which is not thereby a new one.
     own = tuple(name for name, module in modules.items() if module.words and _has_words(letter, module))
     if finance == "yes":
         return Routing(kind="finance" if "finance" in modules else NONE, besides=own)
     points = _points(signals)
-    points[NONE] += 8 * signs_in
     first, second = sorted(points, key=lambda kind: -points[kind])[:2]
     unsure = points[first] - points[second] < _TOSS_UP
     kind, rival = (name if name in modules else NONE for name in (first, second))

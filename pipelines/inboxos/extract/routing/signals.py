@@ -8,6 +8,7 @@ from inboxos.extract.compact import URL, is_reply
 from inboxos.extract.context import Content
 from inboxos.extract.letter import Letter, is_free_mail, is_robot
 from inboxos.extract.routing import words
+from inboxos.extract.routing.weights import SHARED_WITH_BULK_MAIL, SHARED_WITH_PEOPLE
 from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.people import GREETING, closing_line, looks_like_a_person
 from inboxos.mail.model import Mail
@@ -16,33 +17,37 @@ _SAMPLE = 8_000  # Characters of the mail's own words that are weighed.
 _SHORT_MAIL = 120  # Words. In a longer mail each telling word counts for less.
 _PRICE = re.compile(r"(?i)[$€£] ?\d[\d.,]{0,9}+(?! ?(?:[mb]illion|[mb]n?\b|mm\b))|\d ?(?:€|eur\b|kr\b|zł)(?! ?m)")
 _PRICE_TAG = re.compile(
-    r"(?i)\b(?:just|only|from|starting at|now|was|nur|ab|statt|dès|desde|solo|vanaf|voor):? (?:[$€£] ?\d|[\d.,]{1,8} ?€)"
+    r"(?i)\b(?:just|only|from|starting at|now|was|nur|ab|statt|dès|desde|solo|vanaf):? (?:[$€£] ?\d|[\d.,]{1,8} ?€)"
+)
+_RECEIPT_OF_READING = re.compile(
+    r"(?i)(?:accepted|declined|tentative|read|not read|zugesagt|abgelehnt|gelesen|accepté|refusé|aceptado|rechazado"
+    r"|accettato|rifiutato|geaccepteerd|geweigerd) ?:"
 )
 _ISSUE_NUMBER = re.compile(r"(?i)(?:#|\bn[°º]|\bn[or]\.) ?\d{1,3}\b|\b(?:19|20)\d\d\b|\d/\d\d?/\d\d")
 _BULK_HEADERS = ("list-unsubscribe", "list-id", "x-campaign", "x-campaignid", "x-campaign-id", "x-mailing-id")
 _DISCUSSION_HEADERS = ("mailing-list", "x-mailing-list", "x-beenthere", "x-mailman-version", "x-google-group-id")
 
 
-def find_signals(content: Content, letter: Letter, owner_addresses: frozenset[str]) -> dict[str, float]:
-    found = _of_headers(content.mail) | _of_sender(letter) | _of_subject(letter) | _of_text(content.mail, letter)
+def find_signals(
+    content: Content, letter: Letter, owner_addresses: frozenset[str], *, signs_in: bool
+) -> dict[str, float]:
+    found = _of_headers(content.mail) | _of_sender(letter) | _of_subject(letter) | _of_text(letter)
+    found |= {f"label {fold(label).removeprefix('category ')}": True for label in content.labels}
+    is_bulk = bool(found["bulk headers"] or found["footer"])
+    is_faceless = any(found[f"{kind} sender"] for kind in ("robot", "notice", "news", "offer", "role"))
+    found["sign-in code"] = signs_in
     found["from the owner"] = letter.author.address in owner_addresses
     found["person on a list"] = found["discussion list"] and found["person sender"]
-    for label in content.labels:
-        found[f"label {fold(label).removeprefix('category ')}"] = True
-    if found["bulk headers"] or found["footer"]:  # Newsletters and shops, too, say "I" and sign with a name.
-        for name in ("greeting", "closing", "first person", "work words", "private words"):
-            found[name] *= 0.3
-    elif found["person sender"]:  # And people, too, write of prices, orders and accounts.
-        for name in (
-            "pitch words",
-            "pitch subject",
-            "notice words",
-            "notice subject",
-            "prices",
-            "price tags",
-            "amusement",
-        ):
-            found[name] *= 0.4
+    found["no sign of a machine"] = not is_bulk and not is_faceless and len(letter.links) < 3
+    found["reporting"] *= is_bulk * max(0, 1 - found["pitch words"])
+    found["offer subject"] *= 1 - max(0, found["reporting"])  # Business news, too, is of sales and prices.
+    for name in SHARED_WITH_BULK_MAIL if is_bulk else SHARED_WITH_PEOPLE if found["person sender"] else ():
+        found[name] *= 0.3
+    for name in (
+        "notice words",
+        "notice subject",
+    ):  # Notices are short, and articles tell of outages and passwords too.
+        found[name] *= 1 - 0.6 * min(1, max(0, found["long"]))
     return {name: min(1.0, strength) for name, strength in found.items() if strength > 0}
 
 
@@ -51,12 +56,11 @@ def _of_headers(mail: Mail) -> dict[str, float]:
         return mail.headers.get(name, "").lower()
 
     bounce = "multipart/report" in header("content-type") or mail.sender.address.startswith("mailer-daemon@")
-    answer = header("auto-submitted").startswith("auto-replied") or bool(
-        header("x-autoreply") or header("x-autorespond")
-    )
+    answer = header("auto-submitted").startswith("auto-replied") or any(map(header, ("x-autoreply", "x-autorespond")))
+    titled = words.AUTOMATIC_SUBJECT.within(fold(mail.subject[:60])) or bool(_RECEIPT_OF_READING.match(mail.subject))
     on_a_list = "mailto:" in header("list-post") or any(map(header, _DISCUSSION_HEADERS))
     return {
-        "bounce or automatic reply": bounce or answer or words.AUTOMATIC_SUBJECT.within(fold(mail.subject[:60])),
+        "bounce or automatic reply": bounce or answer or (titled and not header("list-unsubscribe")),
         "generated": header("auto-submitted").startswith("auto-generated"),
         "bulk headers": any(map(header, _BULK_HEADERS)) or header("precedence") in ("bulk", "list", "junk"),
         "discussion list": on_a_list,
@@ -97,7 +101,7 @@ def _of_subject(letter: Letter) -> dict[str, float]:
     }
 
 
-def _of_text(mail: Mail, letter: Letter) -> dict[str, float]:
+def _of_text(letter: Letter) -> dict[str, float]:
     text = "\n".join(letter.paragraphs)[:_SAMPLE]
     folded = _folded(f"{letter.subject}\n{text}")
     length = folded.count(" ") + 1
@@ -108,6 +112,8 @@ def _of_text(mail: Mail, letter: Letter) -> dict[str, float]:
         return sum(sqrt(count) for count in counts.values()) / scale / full
 
     own = letter.body.text
+    addressing = len(words.SECOND_PERSON.pattern.findall(folded)) / length
+    prose = sum(len(text) for text in letter.paragraphs if len(text) > 80 and "." in text and not _PRICE.search(text))
     return {
         "offer words": strength(words.OFFER, 6),
         "pitch words": strength(words.PITCH, 6),
@@ -122,7 +128,11 @@ def _of_text(mail: Mail, letter: Letter) -> dict[str, float]:
         "footer": words.FOOTER.within(fold(f"{own[:400]} {URL.sub('', own[-2500:])}")),
         "greeting": bool(GREETING.match(text)),
         "closing": closing_line(own.split("\n")) is not None,
-        "hardly any text": length < 60,
+        "hardly any text": length < 40,
+        "reporting": min(1, prose / 250) * (1 - addressing / 0.03),
+        "coupon": words.USE_THE_CODE.within(folded)
+        and (" pct " in folded or bool(_PRICE.search(text)))
+        and length < 400,
         "long": (length - _SHORT_MAIL) / 400,
         "many links": (len(letter.links) - 3) / 12,
         "declared offer": bool(letter.offer),

@@ -7,6 +7,7 @@ START = (2.0, 1.0, 0.0, 0.0)
 WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     # signal: (none, crm, intel, promotions)
     "bounce or automatic reply": (30, 0, 0, 0),
+    "sign-in code": (8, 0, 0, 0),
     "generated": (3, -4, 0, 0),
     "bulk headers": (0, -4, 1, 1),
     "footer": (0, -4, 1, 1),
@@ -26,8 +27,8 @@ WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     "news sender": (0, -3, 1.5, 1),
     "offer sender": (0, -2, 0, 2),
     "role sender": (0, -1.5, 0, 0),
-    "person sender": (0, 2, 0, -0.5),
-    "free mail": (1, 0, -1, -1),
+    "person sender": (0, 1, 0, -0.5),
+    "free mail": (1.5, 0, -1, -1),
     "offer subject": (0, 0, 0, 2.5),
     "price in subject": (0, 0, 0, 1),
     "news subject": (0, 0, 2, 0),
@@ -50,5 +51,16 @@ WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     "closing": (0, 1, 0, 0),
     "long": (0, 0, 2.5, 0),
     "many links": (0, -2, 1, 1),
+    "no sign of a machine": (0, 1.5, 0, 0),
+    "reporting": (0, 0, 2.5, -0.5),
+    "coupon": (0, -2, 0, 3),
     "declared offer": (0, 0, 0, 10),
 }
+
+# Signals that count for little in bulk mail, which also says "I" and signs with a name.
+SHARED_WITH_BULK_MAIL = ("greeting", "closing", "first person", "work words", "private words")
+# And those that count for little in a person's mail, which also tells of prices, accounts and reports.
+SHARED_WITH_PEOPLE = (
+    *("pitch words", "pitch subject", "prices", "price tags", "offer subject"),
+    *("notice words", "notice subject", "news subject", "numbered issue", "amusement", "sign-in code"),
+)

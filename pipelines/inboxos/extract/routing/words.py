@@ -100,31 +100,31 @@ was delivered, tracking number, track your, your parcel, your package, your ship
 ready for collection, estimated delivery, password*, new sign in, new login, sign in attempt, security alert,
 verify your, confirm your, your account, activate your, two factor, was this you, wasn t you, did not request,
 didn t request, ignore this, terms of service, terms of use, updated our, updating our, changes to our, policy update,
-scheduled maintenance, maintenance, outage*, downtime, incident, alert, alerts, warning, notification*, failed,
-failure, resolved, succeeded, cron, backup, disk, automated message, automatic message, automatically generated,
-automated email, do not reply, welcome to, thanks for signing up, thank you for signing up, for registering,
-getting started, your subscription to, you have been subscribed, mentioned you, commented on, liked your,
-new follower*, followed you, friend request, wants to connect, invited you, invitation, shared a, viewed your,
-assigned to you, pull request, new message from, your appointment, reminder, check in is, boarding pass, rate your,
-how did we do, how was your, short survey, your ticket, ticket received, your request has, will expire, forecast for,
-this is a notice, unavailable, will be down, pending your approval, has been created, has been submitted,
-this message was generated, your membership, user name, username, your registration, versandt, versendet, verschickt,
-ist unterwegs, zugestellt, zustellung, sendungsnummer, sendungsverfolgung, ihre sendung, deine sendung, ihr paket,
-dein paket, abholbereit, passwort*, kennwort*, anmeldung, bestätigen sie ihre, bestätige deine, ihr konto, dein konto,
-ihrem konto, nutzungsbedingungen, wartung*, störung*, warnung, benachrichtigung*, fehlgeschlagen,
-automatisch erstellt, automatisch generiert, willkommen bei, terminerinnerung, erinnerung, bewerten sie, einladung,
-expédié*, a été livré*, en route, en cours de livraison, numéro de suivi, votre colis, point relais, mot de passe,
-nouvelle connexion, confirmez votre, votre compte, conditions d utilisation, alerte, panne, échec,
-message automatique, ne pas répondre, bienvenue, rappel, votre avis, ha sido enviado, en camino, en reparto,
-entregado, número de seguimiento, tu paquete, su paquete, tu envío, su envío, contraseña, inicio de sesión,
-verifica tu, confirma tu, tu cuenta, su cuenta, condiciones de uso, mantenimiento, alerta, aviso, notificación,
-mensaje automático, no respondas, no responda, bienvenid*, recordatorio, tu cita, spedito, spedita, in consegna,
-consegnato, in viaggio, il tuo pacco, la tua spedizione, nuovo accesso, conferma il tuo, il tuo account,
-termini di servizio, manutenzione, avviso, notifica, messaggio automatico, non rispondere, benvenut*, promemoria,
-is verzonden, onderweg, bezorgd, bezorger, je pakket*, uw pakket*, track trace, wachtwoord*, nieuwe aanmelding,
-bevestig je, je account, uw account, gebruiksvoorwaarden, onderhoud, storing, waarschuwing, melding,
-automatisch bericht, welkom bij, herinnering, a caminho, senha, sua conta, lösenord*, ditt paket, hasło, hasła,
-przesyłk*, paczka
+scheduled maintenance, maintenance, outage*, downtime, incident, alert, alerts, job alert, new jobs, saved search,
+warning, notification*, has failed, job failed, build failed, run failed, login failed, failure, resolved, succeeded,
+cron, disk space, disk usage, automated message, automatic message, automatically generated, automated email,
+do not reply, welcome to, thanks for signing up, thank you for signing up, for registering, getting started,
+your subscription to, you have been subscribed, mentioned you, commented on, liked your, new follower*, followed you,
+friend request, wants to connect, invited you, invitation, shared a, viewed your, assigned to you, pull request,
+new message from, your appointment, reminder, check in is, boarding pass, rate your, how did we do, how was your,
+short survey, your ticket, ticket received, your request has, will expire, forecast for, this is a notice,
+unavailable, will be down, pending your approval, has been created, has been submitted, this message was generated,
+your membership, user name, username, your registration, versandt, versendet, verschickt, ist unterwegs, zugestellt,
+zustellung, sendungsnummer, sendungsverfolgung, ihre sendung, deine sendung, ihr paket, dein paket, abholbereit,
+passwort*, kennwort*, anmeldung, bestätigen sie ihre, bestätige deine, ihr konto, dein konto, ihrem konto,
+nutzungsbedingungen, wartung*, störung*, warnung, benachrichtigung*, fehlgeschlagen, automatisch erstellt,
+automatisch generiert, willkommen bei, terminerinnerung, erinnerung, bewerten sie, einladung, expédié*, a été livré*,
+en route, en cours de livraison, numéro de suivi, votre colis, point relais, mot de passe, nouvelle connexion,
+confirmez votre, votre compte, conditions d utilisation, alerte, panne, échec, message automatique, ne pas répondre,
+bienvenue, rappel, votre avis, ha sido enviado, en camino, en reparto, entregado, número de seguimiento, tu paquete,
+su paquete, tu envío, su envío, contraseña, inicio de sesión, verifica tu, confirma tu, tu cuenta, su cuenta,
+condiciones de uso, mantenimiento, alerta, aviso, notificación, mensaje automático, no respondas, no responda,
+bienvenid*, recordatorio, tu cita, spedito, spedita, in consegna, consegnato, in viaggio, il tuo pacco,
+la tua spedizione, nuovo accesso, conferma il tuo, il tuo account, termini di servizio, manutenzione, avviso,
+notifica, messaggio automatico, non rispondere, benvenut*, promemoria, is verzonden, onderweg, bezorgd, bezorger,
+je pakket*, uw pakket*, track trace, wachtwoord*, nieuwe aanmelding, bevestig je, je account, uw account,
+gebruiksvoorwaarden, onderhoud, storing, waarschuwing, melding, automatisch bericht, welkom bij, herinnering,
+a caminho, senha, sua conta, lösenord*, ditt paket, hasło, hasła, przesyłk*, paczka
 """)
 
 WORK = Words("""
@@ -162,14 +162,25 @@ moi, mon, pourriez vous, peux tu, yo, mi, te escribo, le escribo, podrías, podr
 vorrei, ti scrivo, le scrivo, potresti, potrebbe, resto, ik, mij, mijn, kun je, kunt u, eu, gostaria, jag, jeg, chciał*
 """)
 
+SECOND_PERSON = Words("""
+you, your, yours, ihnen, ihr, ihre*, dich, dir, dein*, vous, votre, vos, tu, tus, usted, tuo, tua, tuoi, ti, jij,
+jouw, uw, você, din, ditt
+""")
+
+USE_THE_CODE = Words("""
+use code, with code, enter code, use the code, promo code, coupon code, discount code, voucher code, at checkout,
+gutscheincode, rabattcode, mit dem code, avec le code, code promo, con el código, usa el código, con il codice,
+usa il codice, codice sconto, kortingscode, met code, met de code
+""")
+
 FOOTER = Words("""
 unsubscribe*, unsub, opt out, email preferences, manage preferences, manage your preferences, update your preferences,
-manage your subscription*, in your browser, in browser, view online, web version, you are receiving this,
-you re receiving this, you received this, you are subscribed, currently subscribed, to be removed, remove yourself,
-no longer wish, rather not receive, do not wish to receive, stop receiving, this email was sent to,
-this e mail was sent to, abmelden, abbestellen, austragen, abmeldung, im browser, sie erhalten diese,
-du erhältst diese, webversion, désinscri*, désabonn*, votre navigateur, version en ligne, vous recevez ce,
-vous recevez cet, vous recevez cette, ne plus recevoir, darse de baja, darte de baja, date de baja,
+manage your subscription*, in your browser, in browser, view online, view this post, view this email, web version,
+you are receiving this, you re receiving this, you received this, you are subscribed, currently subscribed,
+to be removed, remove yourself, no longer wish, rather not receive, do not wish to receive, stop receiving,
+this email was sent to, this e mail was sent to, abmelden, abbestellen, austragen, abmeldung, im browser,
+sie erhalten diese, du erhältst diese, webversion, désinscri*, désabonn*, votre navigateur, version en ligne,
+vous recevez ce, vous recevez cet, vous recevez cette, ne plus recevoir, darse de baja, darte de baja, date de baja,
 cancelar suscripción, cancelar la suscripción, el navegador, tu navegador, recibes este, disiscri*,
 annulla l iscrizione, annulla iscrizione, cancella iscrizione, cancellati, nel browser, ricevi questa, afmelden,
 uitschrijven, meld je af, schrijf je uit, in je browser, webversie, je ontvangt deze, u ontvangt deze, descadastr*,
@@ -198,7 +209,7 @@ NEWS_SENDER = Words("""
 redactie, lettre, infolettre, boletin, noticias, notizie, nieuwsbrief, nieuws, substack
 """)
 OFFER_SENDER = Words("""
-offer*, deal, deals, promo*, marketing, *shop, shopper, shopping, store, specials, savings, rewards, club, outlet,
+offer*, deals, promo*, marketing, *shop, shopper, shopping, store, specials, savings, rewards, club, outlet,
 angebot*, aktion*, offres, boutique, ofertas, tienda, negozio, aanbieding*, acties, winkel
 """)
 ROLE_SENDER = Words("""

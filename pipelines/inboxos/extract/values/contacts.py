@@ -4,14 +4,15 @@ import re
 
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import Words, fold
-from inboxos.extract.values.layout import MOST_VALUES, Spot, lines_of, place, spots
+from inboxos.extract.values.layout import place, spots
+from inboxos.extract.values.scan import all_spots
 
 _PHONE = re.compile(
-    r"(?<![\w/+$€£#=-])(?<!\d[., ])(?:\(?\+\d{1,3}\)?[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?\d{1,12}(?:(?: ?[/-] ?|[ .\xa0])\d{1,9}){0,6}"
-    r"(?![\d@%]|[,:]\d| ?[€$£])"
+    r"(?<![\w/+$€£#=-])(?<!\d[., ])(?:\(?\+\d{1,3}\)?[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
+    r"\d{1,12}(?:(?: ?[/-] ?|[ .\xa0])\d{1,9}){0,6}(?![\d@%]|[,:]\d| ?[€$£])"
 )
 _PHONE_SHAPE = re.compile(r"\(?\+|\(\d|0\d{1,4}\D|(?:1\D)?\d{3}\D\d{3}\D\d{4}$|[6-9]\d\d(?: \d{3} \d{3}|(?: \d\d){3})$")
-_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b|\d{4}-\d\d-\d\d\b")
+_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b(?!\1\d)|\d{4}-\d\d-\d\d\b")
 _PHONE_LABEL = Words("""
 tel*, *phone, ph, mobil*, mob, cell*, direct*, office, call, reach, fon, handy, durchwahl, erreich*, portable, fixe,
 joindre, móvil, tfno, tlf, llam*, chiam*, bel, bellen, bereikbaar, gsm, whatsapp, t, m, p, d, o, c
@@ -42,6 +43,4 @@ def _is_phone(match: re.Match[str]) -> bool:
 
 
 def find_emails(passage: Passage) -> list[Candidate]:
-    lines = ((number, line) for number, line in enumerate(lines_of(passage.text)) if "@" in line)
-    found = [Spot(match, number, 0) for number, line in lines for match in _EMAIL.finditer(line)]
-    return [place(passage, spot, spot.match[0].lower()) for spot in found[:MOST_VALUES]]
+    return [place(passage, spot, spot.match[0].lower()) for spot in all_spots(passage, _EMAIL)]

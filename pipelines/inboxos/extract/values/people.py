@@ -21,7 +21,7 @@ bedankt, cumprimentos, atenciosamente, hälsningar, hilsen, pozdrawiam
 _PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "la", "le", "du", "ter", "ten", "y", "al"}
 _TITLE = re.compile(r"(?i)^(?:(?:dr|prof|mr|mrs|ms|ing|dott|avv)\.? )+")
 _DEPARTMENT = re.compile(
-    r"(?i)(?:[ |-]{1,3}(?:newsletters?|alerts?|offers|deals|team|marketing|angebote|ofertas)){1,3}$"
+    r"(?i)(?:[ |-]{1,3}(?:newsletters?|alerts|offers|deals|team|marketing|angebote|ofertas)){1,3}$"
 )
 _ASIDE = re.compile(r"\s*(?:[(<\[|@/]| [-–—·] | (?:via|from|at|bei|chez) ).*")
 
@@ -48,7 +48,7 @@ def looks_like_a_person(sender: Address) -> bool:
     mailbox, _, domain = sender.address.partition("@")
     name = person_name(sender)
     parts = fold(_TITLE.sub("", name)).split()
-    if not is_name(name.title()) or not parts or ("".join(parts[:2]) in domain and parts[0] not in mailbox):
+    if not is_name(name.title()) or not parts or (parts[0] in fold(domain) and parts[0] not in mailbox):
         return False
     initials = "".join(part[0] for part in parts)
     return any(len(part) > 2 and part[:5] in mailbox for part in parts) or mailbox in (initials, parts[0])
@@ -74,8 +74,8 @@ def domain_name(address: str) -> str:
 def organisation_of(sender: Address) -> str:
     """The shop or publication in a sender's name, as in `Ada from Fernleaf` or `Fernleaf Offers`."""
     name = "" if "@" in sender.name else sender.name.strip(" '\"")
-    person, *rest = re.split(r" (?:from|at|von|bei|chez|van) ", name, maxsplit=1)
-    if rest and " " not in person and fold(rest[0]).replace(" ", "")[:5] in sender.address.replace("-", ""):
+    person, *rest = re.split(r" (?:from|at|von|bei|chez|van|de|di) ", name, maxsplit=1)
+    if rest and is_name(person) and fold(rest[0]).replace(" ", "")[:5] in sender.address.replace("-", ""):
         name = rest[0]
     return _DEPARTMENT.sub("", name)
 
