@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from inboxos.attachments import ocr as ocr_module
 from inboxos.attachments.model import Ocr
 from inboxos.attachments.ocr import check_ocr, find_ocr
-from inboxos.attachments.text import may_ocr, read_text
+from inboxos.attachments.text import read_text
 from tests.attachments.files import content_of, files_in, make_photo, saved
 from tests.stack.programs import from_debian
 from tests.support.documents import make_scan
@@ -34,16 +34,16 @@ def fake_tesseract(folder, code):
 @pytest.mark.parametrize("file_format", ["PNG", "PDF"])
 def test_scan_read_without_tesseract_says_that_it_needs_it(file_format):
     [file] = files_in({"a": make_scan(LINES, file_format)})
-    assert may_ocr(file) and read_text(file, None).needs_ocr
+    assert read_text(file, None).needs_ocr
 
 
 def test_screenshot_in_dark_mode_is_a_document():
-    assert may_ocr(files_in({"a": saved(ImageOps.invert(scan()))})[0])
+    assert read_text(files_in({"a": saved(ImageOps.invert(scan()))})[0], None).needs_ocr
 
 
 def test_no_ocr_is_spent_on_a_photo():
     [file] = files_in({"a.jpg": make_photo()})
-    assert not may_ocr(file)
+    assert not read_text(file, None).needs_ocr
     assert read_text(file, Ocr("never-run", "eng")).note == "does not look like a document"
 
 

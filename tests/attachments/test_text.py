@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from inboxos.attachments.text import has_text, may_ocr
+from inboxos.attachments.text import has_text
 from tests.attachments.files import content_of, files_in, make_zip
 from tests.support.documents import make_pdf
 
@@ -29,7 +29,7 @@ def make_docx(body):
 def test_pdf_keeps_visual_lines_whatever_the_drawing_order():
     [file] = files_in({"a.pdf": make_pdf(LINES)})
     assert content_of("a.pdf", file.data).text == "\n".join(LINES)
-    assert has_text(file) and not may_ocr(file)
+    assert has_text(file)
 
 
 @pytest.mark.parametrize("angle", [0, 90, 180, 270])

@@ -161,3 +161,9 @@ def test_any_bytes_give_a_mail_whose_text_can_be_stored(data):
     stored = "".join([mail.text, mail.subject, str(mail.sender), *(part.name for part in mail.parts)]).encode()
     assert b"\0" not in stored
     assert identify(data).sender == mail.sender.address
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+def test_text_with_no_charset_label_keeps_its_currency_signs(codec):
+    mail = parse_mail("Subject: Grüße\n\nTotal: £5 or 6 €\n".encode(codec))
+    assert (mail.subject, mail.text.strip()) == ("Grüße", "Total: £5 or 6 €")

@@ -94,12 +94,20 @@ def test_text_and_subject_agree_with_the_answers(shared, mails):
     for path in (shared / "mail/mime-with-answers").rglob("*.json"):
         name, answers = f"{path.parent.name}/{path.stem}.eml", json.loads(path.read_bytes())
         mail = parse_mail(mails[name])
-        if "".join(mail.text.split()) not in (answered_text(answers, "text_body"), answered_text(answers, "html_body")):
+        text = "".join(mail.text.split())
+        if not any(agrees(text, answered_text(answers, side)) for side in ("text_body", "html_body")):
             different.add(name)
         for header in answers["parts"][0]["headers"]:
             if header["name"] == "subject" and "Text" in header["value"]:
-                assert mail.subject.split() == header["value"]["Text"].split(), name
+                assert agrees(" ".join(mail.subject.split()), " ".join(header["value"]["Text"].split())), name
     assert different == set(TEXT_DIFFERS)
+
+
+def agrees(text, answer):
+    """Where the answer has given up on an unlabelled byte, any one character may stand."""
+    return len(text) == len(answer) and all(
+        theirs in (ours, "\ufffd") for ours, theirs in zip(text, answer, strict=True)
+    )
 
 
 def answered_text(answers, side):

@@ -8,13 +8,10 @@ from inboxos.attachments import formats, kinds, office
 from inboxos.attachments.archives import UnreadableError
 from inboxos.attachments.formats import MAX_TEXT
 from inboxos.attachments.model import File, FileText, Ocr
-from inboxos.attachments.pictures import looks_like_document
 from inboxos.attachments.scans import read_picture
 from inboxos.mail.lines import without_invisible
 
 Reader = Callable[[bytes, Ocr | None], FileText]
-
-_PDF_PICTURE = re.compile(rb"/Subtype\s*/Image")
 
 
 def _read_pdf(data: bytes, ocr: Ocr | None) -> FileText:
@@ -48,13 +45,6 @@ _READERS: dict[str, Reader] = {
 def has_text(file: File) -> bool:
     """Whether there is a reader for the file."""
     return _reader(file) is not None
-
-
-def may_ocr(file: File) -> bool:
-    """Whether reading the file may call tesseract. It decodes a picture, so it belongs in the worker process."""
-    if file.media_type == kinds.PDF:
-        return bool(_PDF_PICTURE.search(file.data)) or b"/Font" not in file.data
-    return file.media_type in kinds.PICTURES and looks_like_document(file.data)
 
 
 def read_text(file: File, ocr: Ocr | None) -> FileText:

@@ -16,8 +16,11 @@ _MAIL_LABELS = {
 
 
 def decode_text(data: bytes, label: str = "") -> str:
-    """A byte order mark outranks the label. No label, or an unknown one, means UTF-8."""
+    """A byte order mark outranks the label. What has no label that we know is left to Beautiful Soup to read."""
     codec = _MAIL_LABELS.get(label.lower())
     encoding = webencodings.Encoding(codec, codecs.lookup(codec)) if codec else webencodings.lookup(label)
-    text: str = webencodings.decode(data, encoding or webencodings.UTF8)[0]
-    return text
+    if encoding or data.isascii():
+        return str(webencodings.decode(data, encoding or webencodings.UTF8)[0])
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""

@@ -7,7 +7,7 @@ MAX_COMPRESSED = 2 * 1024 * 1024  # Unpacking is pure Python, at about a second 
 
 def decompress_rtf(data: bytes) -> bytes:
     """The RTF in a MAPI property. Nothing if it is damaged or too large."""
-    from compressed_rtf import decompress  # type: ignore[import-untyped]
+    from compressed_rtf import decompress
 
     try:
         return bytes(decompress(data)) if len(data) <= MAX_COMPRESSED else b""
@@ -21,7 +21,7 @@ def rtf_text(data: bytes) -> str:
 
     try:
         source = data.rstrip(b"\0").decode("latin-1")
-        text: str = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
+        text: str = rtf_to_text(source, errors="replace")
     except (LookupError, TypeError, OverflowError) as error:
         raise ValueError("damaged RTF") from error
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes emoji as two halves.
