@@ -1,7 +1,8 @@
 """What the finance reader found, before a model has its say and before it becomes rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Literal
 
 from inboxos.extract.values.candidate import Candidate
@@ -21,6 +22,7 @@ class Finding:
     rivals: tuple[Candidate, ...] = ()
     doubt: str = ""  # A sentence for Review_Reason.
     guess: bool = False  # Nothing better was found; a model may replace it.
+    is_fallback: bool = False  # Taken from the mail around the paper.
 
     @property
     def value(self) -> str | None:
@@ -40,16 +42,26 @@ class DraftRow:
     findings: dict[str, Finding]  # By field. Kind, Direction and Category take any of their field's choices.
     part: str = "body"
     declared: bool = False
-    references: tuple[str, ...] = ()  # Every order, invoice and transaction number that it names.
+    is_file: bool = False
+    is_certain: bool = False  # It records a real charge or payment, whatever doubts its fields have.
+    numbers: tuple[tuple[str, str], ...] = ()  # Each invoice, receipt, order and transaction number, after its sort.
+    sizes: frozenset[Decimal] = frozenset()  # Every amount that its paper lists.
     doubts: tuple[str, ...] = ()  # About the row as a whole.
 
     def __getitem__(self, name: str) -> Finding:
         return self.findings.get(name, Finding())
 
     @property
+    def size(self) -> Decimal | None:
+        return Decimal(value) if (value := self["Amount"].value) else None
+
+    def doubting(self, doubt: str) -> "DraftRow":
+        return replace(self, doubts=(*self.doubts, doubt))
+
+    @property
     def unsure(self) -> dict[str, tuple[Candidate, ...]]:
         """The fields that a model could help with, each with its ranked candidates."""
-        doubted = {name: finding.options for name, finding in self.findings.items() if finding.doubt}
+        doubted = {name: finding.options for name, finding in self.findings.items() if finding.doubt and finding.guess}
         return {name: options for name, options in doubted.items() if len(options) > 1}
 
     @property
@@ -64,3 +76,4 @@ class FinanceDraft:
     rows: tuple[DraftRow, ...] = ()
     fields: dict[str, tuple[str, ...]] = field(default_factory=dict)  # The prompt file's fields, with their choices.
     aliases: dict[str, str] = field(default_factory=dict)
+    is_edited: bool = False  # The user has changed the prompt file.

@@ -1,0 +1,76 @@
+"""Whether the amounts around a total add up to it."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from inboxos.extract.finance.roles import Figure, Role
+
+_MOST_PARTS = 9  # More would add up to nearly anything by chance.
+_NEAR = 30  # Lines.
+_MOST_ITEMS = 200
+_ROUNDING = (Decimal(0), Decimal("0.01"), Decimal("-0.01"))
+_SIGNS = {Role.NET: (1,), Role.TAX: (1,), Role.CHARGE: (1,), Role.DISCOUNT: (-1,), Role.PREPAID: (-1,)}
+
+
+def _signs(figure: Figure) -> tuple[int, ...]:
+    return (
+        (-1,)
+        if figure.candidate.value.startswith("-") and figure.role is not Role.TAX
+        else _SIGNS.get(figure.role, (1, -1))
+    )
+
+
+def _sums(start: Decimal, parts: Sequence[Figure]) -> set[Decimal]:
+    """All that `start` can become by taking in some of the parts."""
+    sums = {start}
+    for part in parts[:_MOST_PARTS]:
+        sums |= {value + sign * part.size for value in sums for sign in _signs(part)}
+    return sums
+
+
+def _parts(figures: Sequence[Figure], base: Figure, total: Figure) -> list[Figure]:
+    """What may lead from base to total: whatever stands between them, and named parts nearby."""
+    parts = [
+        figure
+        for figure in figures
+        if figure.size
+        and figure is not base
+        and figure.size != total.size
+        and abs(figure.line - total.line) <= _NEAR
+        and (figure.role in _SIGNS or base.line <= figure.line <= total.line)
+    ]
+    return sorted(parts, key=lambda part: (part.role not in _SIGNS, abs(part.line - total.line)))
+
+
+def leads_to(base: Figure, total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether base + tax + postage - discount = total, with whichever of those there are."""
+    start = base.size
+    parts = _parts(figures, base, total)
+    if total.candidate.value.startswith("-"):  # A credit note may write every amount with a minus.
+        return any(abs(start + part.size - total.size) <= _ROUNDING[1] for part in parts) or start == total.size
+    sums = _sums(start, parts)
+    return any(total.size + error in sums for error in _ROUNDING)
+
+
+def nets_before(total: Figure, figures: Sequence[Figure]) -> list[Figure]:
+    nets = [each for each in figures if each.role is Role.NET and each.size and 0 <= total.line - each.line <= _NEAR]
+    return nets[-4:]
+
+
+def adds_up(total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether a subtotal leads to it, or the last amounts of the lines above it, or those beside it, sum to it."""
+    if any(leads_to(net, total, figures) for net in nets_before(total, figures)):
+        return True
+    beside = [figure.size for figure in figures if figure.line == total.line and 0 < figure.size < total.size]
+    if len(beside) > 1 and sum(beside[-2:]) == total.size:
+        return True
+    above = list({figure.line: figure for figure in figures if figure.line < total.line}.values())
+    sums = {Decimal(0)}
+    for figure in reversed(above[-_MOST_ITEMS:]):
+        if figure.role in (Role.UNKNOWN, Role.CHARGE, Role.DISCOUNT, Role.TAX) or figure.size != total.size:
+            step = -figure.size if _signs(figure) == (-1,) else figure.size
+            # Tax may be on top of the prices or within them.
+            sums = {value + step for value in sums} | (sums if figure.role is Role.TAX and len(sums) < 8 else set())
+            if total.size in sums:
+                return True
+    return False

@@ -1,0 +1,138 @@
+"""Who the other party is, and which way the money goes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from inboxos.extract.finance.draft import Finding
+from inboxos.extract.finance.issuers import buyer_of, issuers_of, named_after
+from inboxos.extract.finance.names import name_key, tidy_name
+from inboxos.extract.finance.papers import Paper
+from inboxos.extract.finance.words.facts import DEPARTMENTS, MERCHANT, SELLER_ONLY
+from inboxos.extract.finance.words.papers import INCOMING, TO_YOU
+from inboxos.extract.routing.words import FREE_MAIL
+from inboxos.extract.values.candidate import Candidate
+from inboxos.extract.values.currencies import UNIT
+from inboxos.extract.values.labels import fold
+from inboxos.extract.values.people import domain_name, organisation_of
+from inboxos.mail.model import Address
+
+_HEAD = 1_500  # Characters in which a notice says what happened.
+_MONEY = rf"(?:{UNIT} ?)?\d[\d.,]*(?: ?{UNIT}){{0,2}}"
+_NAME = (
+    r"(?P<name>(?!(?i:your?|the|our|us|my|ihre?|votre|su|tu|uw|je)\b)[^\W_][^\n\t(<\[#]{1,60}?)"
+    r"(?= ?[\n\t(<\[#]|[.!,]?$|[.!] | (?:for|on|has|was|is|using|with|via|gesendet|autorisiert|gezahlt|[-–|·]) |"
+    rf" (?:gesendet|autorisiert)\b| {UNIT}|: )"
+)
+_PAID_TO = re.compile(
+    rf"(?i:(?:payment|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|envoyé|payé|enviado|pagado|inviato)"
+    rf"(?: (?:of|über|von|in höhe von|de|di|van))?(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
+)
+_ISSUED_BY = re.compile(
+    r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur)(?: #?\S*\d\S*)? (?:from|von|van)) "
+    + _NAME
+)
+_PAID_BY = re.compile(
+    rf"(?i:{_MONEY}|payment|received|money|zahlung|erhalten) (?:from|von|de la part de|de|da|van) {_NAME}"
+)
+_SENT_YOU = re.compile(
+    r"(?m)^(?:[^\n,]{0,40}, )?(?P<name>[A-Z][^\n\t(]{1,60}?)(?: \(\S+\))? (?:has )?(?:just )?(?:sent|paid) you\b"
+)
+
+
+def find_parties(paper: Paper, kind: str, owners: frozenset[str]) -> tuple[Finding, bool]:
+    """The counterparty, and whether the owner is the one who sells."""
+    if paper.is_file:
+        return _of_file(paper, owners)
+    if is_sent_by_owner(paper, owners):
+        return _finding(buyer_of(paper), *_recipients(paper, owners)), True
+    head = fold(f"{paper.subject} {paper.passage.text[: _HEAD // 3]}")
+    if kind not in ("refund", "invoice", "reminder", "order") and (INCOMING.within(head) or _is_paid_in(paper)):
+        return _finding(*_matches(paper, _SENT_YOU, _PAID_BY), sender_name(paper)), True
+    named = [*_matches(paper, _ISSUED_BY, _PAID_TO)] if kind != "order" else []
+    if kind in ("payment", "refund", "receipt"):
+        named += named_after(paper, MERCHANT + SELLER_ONLY if kind == "payment" else MERCHANT)
+    if kind == "refund":
+        named += _matches(paper, _SENT_YOU, _PAID_BY)
+    if paper.is_forward or not paper.sender.address:
+        named += issuers_of(paper)
+    # A subject may cut a name short, so the spelling that the mail uses most wins.
+    counts = Counter(name_key(name.value) for name in named)
+    return _finding(*sorted(named, key=lambda name: -counts[name_key(name.value)]), sender_name(paper)), False
+
+
+def _is_paid_in(paper: Paper) -> bool:
+    lines = f"{paper.subject}\n{paper.passage.text[:_HEAD]}".split("\n")
+    return any(
+        TO_YOU.within(fold(found[1]))
+        for line in lines
+        if (found := re.match(rf"(.*?\w) {UNIT} ?\d", line[:200])) and TO_YOU.gap(fold(found[1])) == 0
+    )
+
+
+def _of_file(paper: Paper, owners: frozenset[str]) -> tuple[Finding, bool]:
+    issuers, buyer = issuers_of(paper), buyer_of(paper)
+    sent = is_sent_by_owner(paper, owners)
+    sells = bool(issuers) and is_owner(issuers[0].value, paper, owners)
+    if sells or (sent and not (buyer and is_owner(buyer.value, paper, owners))):
+        others = [name for name in issuers if not is_owner(name.value, paper, owners)]
+        finding = _finding(buyer, *(others if sells else []), *_recipients(paper, owners))
+        is_sure = sells or any(owner in paper.passage.text[:400].lower() for owner in owners) or not issuers
+        return Finding(
+            finding.best, finding.rivals, "" if is_sure else "The owner sent it, but may not have issued it."
+        ), True
+    return _finding(*issuers, None if paper.sender.address in owners else sender_name(paper)), False
+
+
+def is_sent_by_owner(paper: Paper, owners: frozenset[str]) -> bool:
+    to_others = any(recipient.address not in owners for recipient in paper.recipients)
+    return paper.sender.address in owners and to_others and not paper.is_forward
+
+
+def is_owner(name: str, paper: Paper, owners: frozenset[str]) -> bool:
+    """Whether the name is the owner's, by their domains, their mailboxes and the name that they send under."""
+    key = name_key(name)
+    own = {name_key(paper.sender.name)} if paper.sender.address in owners else set()
+    own |= {name_key(domain_name(owner)) for owner in owners if not FREE_MAIL.within(fold(domain_name(owner)))}
+    mailboxes = {name_key(owner.partition("@")[0]) for owner in owners}
+    return bool(key) and (key in own | mailboxes or any(len(word) > 6 and key.startswith(word) for word in own))
+
+
+def sender_name(paper: Paper) -> Candidate | None:
+    name = _name_of(paper.sender)
+    return paper.quote(name, str(paper.sender), "From header") if name else None
+
+
+def _name_of(address: Address) -> str:
+    """Its name without words such as "Billing", or else the name of its domain."""
+    words = re.split(r" via | [-–|] |[(\[]", organisation_of(address))[0].split()
+    while words and DEPARTMENTS.pattern.fullmatch(fold(" ".join(words[-1:]))):
+        words.pop()
+    while words and DEPARTMENTS.pattern.fullmatch(fold(words[0])) and words[0] != "The":
+        words.pop(0)
+    domain = domain_name(address.address)
+    if fold(" ".join(words)) in ("", "no reply", "do not reply"):
+        return address.address if FREE_MAIL.within(fold(domain)) else domain
+    return " ".join(words)
+
+
+def _recipients(paper: Paper, owners: frozenset[str]) -> list[Candidate]:
+    others = [each for each in paper.recipients if each.address not in owners]
+    return [paper.quote(_name_of(each), str(each), "To header") for each in others[:1]]
+
+
+def _matches(paper: Paper, *patterns: re.Pattern[str]) -> Iterator[Candidate]:
+    for place, text in (("", paper.passage.text[:_HEAD]), ("subject", paper.subject)):
+        for pattern in patterns:
+            match = pattern.search(text.replace("\xa0", " "))
+            if (
+                match
+                and (not match["name"].islower() or "." in match["name"])
+                and not re.match(r"\d+\W", match["name"])
+            ):
+                yield paper.quote(match["name"].removesuffix("..."), match[0], place)
+
+
+def _finding(*names: Candidate | None) -> Finding:
+    found = [name for name in names if name and tidy_name(name.value)]
+    return Finding(found[0], tuple(found[1:])) if found else Finding()

@@ -1,0 +1,153 @@
+"""What an amount is, by its label: a total, a tax, a discount."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+from functools import lru_cache
+
+from inboxos.extract.finance.words import amounts as words
+from inboxos.extract.finance.words.papers import INVOICE, RECEIPT
+from inboxos.extract.values.amounts import find_amounts
+from inboxos.extract.values.candidate import Candidate, Passage
+from inboxos.extract.values.labels import fold
+
+_LONGEST_LABEL = 7  # Words. More make a sentence, in which only the nearest words tell of the amount.
+_NEAREST = 5
+_ASIDE = re.compile(r"\(([^()]*)\)")
+
+
+class Role(Enum):
+    GRAND = auto()
+    TOTAL = auto()
+    DUE = auto()
+    PAID = auto()
+    REFUNDED = auto()
+    AMOUNT = auto()
+    BALANCE = auto()
+    CLOSING = auto()
+    NET = auto()
+    TAX = auto()
+    CHARGE = auto()
+    DISCOUNT = auto()
+    PREPAID = auto()
+    IRRELEVANT = auto()
+    UNKNOWN = auto()
+
+
+_BY_PRECEDENCE = (
+    (words.IRRELEVANT, Role.IRRELEVANT),
+    (words.PREPAID, Role.PREPAID),
+    (words.DISCOUNT, Role.DISCOUNT),
+    (words.NET_TO_PAY, Role.DUE),
+    (words.NET, Role.NET),
+    (words.TAX, Role.TAX),
+    (words.CHARGE, Role.CHARGE),
+    (words.REFUNDED, Role.REFUNDED),
+    (words.DUE, Role.DUE),
+    (words.GRAND, Role.GRAND),
+    (words.BALANCE, Role.BALANCE),
+    (words.PAID, Role.PAID),
+    (words.TOTAL, Role.TOTAL),
+    (words.AMOUNT, Role.AMOUNT),
+)
+_SUMS = (Role.GRAND, Role.TOTAL, Role.AMOUNT, Role.NET)
+_PAPER = INVOICE + RECEIPT + words.PURCHASE
+_QUALIFIER = words.INCLUDING + words.EXCLUDING + words.PLUS + words.OF_WHICH
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    candidate: Candidate
+    role: Role
+    in_prose: bool
+
+    @property
+    def size(self) -> Decimal:
+        return abs(Decimal(self.candidate.value))
+
+    @property
+    def line(self) -> int:
+        return self.candidate.line
+
+
+def figures_in(passage: Passage) -> list[Figure]:
+    amounts = [
+        each for each in find_amounts(passage) if each.unit or not words.NOT_MONEY.pattern.match(fold(each.after))
+    ]
+    rows: dict[tuple[int, str], list[Candidate]] = {}
+    for amount in amounts:
+        rows.setdefault((amount.line, amount.label), []).append(amount)
+    return [figure for row in rows.values() for figure in _row(row)]
+
+
+def _row(amounts: list[Candidate]) -> list[Figure]:
+    """Amounts that share a label, as in `Total 100.00 19.00 119.00`: the largest bears it, the others their heading."""
+    figures = [_figure(amount) for amount in amounts]
+    if len(figures) == 1 or figures[0].role not in (*_SUMS, Role.DUE, Role.PAID, Role.TAX):
+        return figures
+    if figures[0].role is Role.TAX:
+        bearer = min(figures, key=lambda figure: figure.size)
+    else:
+        bearer = max(
+            (each for each in figures if each.candidate.unit == amounts[0].unit or not amounts[0].unit),
+            key=lambda figure: figure.size,
+        )
+    headed = {figure: role_of(figure.candidate.heading) for figure in figures}
+    return [
+        figure
+        if figure is bearer
+        else Figure(figure.candidate, role if role in (Role.NET, Role.TAX) else Role.UNKNOWN, figure.in_prose)
+        for figure, role in headed.items()
+    ]
+
+
+def _figure(amount: Candidate) -> Figure:
+    label, after = fold(_ASIDE.sub("", amount.label)).split(), fold(_ASIDE.sub("", amount.after)).split()
+    in_prose = sum(map(str.isalpha, label)) > _LONGEST_LABEL or len(after) > 3
+    linked = bool(label) and words.LINKING.within(label[-1])
+    if not (in_prose or linked):
+        role = role_of(amount.label)
+    else:
+        role = role_of(" ".join(label[-_NEAREST:]))
+        if role is Role.UNKNOWN and linked and _PAPER.within(" ".join(label[-_LONGEST_LABEL:])):
+            role = Role.AMOUNT
+    following = role_of(" ".join(after[:3]))
+    if role is Role.UNKNOWN and following in (Role.PAID, Role.DUE, Role.REFUNDED, Role.TAX):
+        role = following
+    elif words.RATE.pattern.match(" ".join(after)) and (in_prose or linked):
+        role = Role.IRRELEVANT
+    return Figure(amount, role, in_prose or linked)
+
+
+@lru_cache(maxsize=2_000)
+def role_of(label: str) -> Role:
+    """The role of a label such as "Total", "Total VAT", "Total before VAT" or "Total (includes VAT)"."""
+    folded = fold(label)
+    split = _QUALIFIER.pattern.search(folded)
+    if not split:
+        plain = _plain_role(fold(_ASIDE.sub("", label)))
+        asides = _plain_role(fold(" ".join(_ASIDE.findall(label))))
+        return asides if plain is Role.UNKNOWN or (plain in _SUMS and asides is Role.NET) else plain
+    head, word, tail = _plain_role(folded[: split.start()]), split[0], _plain_role(folded[split.end() :])
+    if tail not in (Role.TAX, Role.CHARGE, Role.DISCOUNT):
+        return head if head is not Role.UNKNOWN else _plain_role(folded)
+    if words.OF_WHICH.within(word) and not label.rstrip(": ").endswith(")"):
+        return tail
+    lacks = words.EXCLUDING.within(word) or words.PLUS.within(word)
+    if head in _SUMS:
+        return (
+            Role.NET
+            if lacks or (head is Role.NET and tail is not Role.TAX)
+            else Role.TOTAL
+            if head in (Role.NET, Role.AMOUNT) or tail is not Role.TAX
+            else Role.GRAND
+        )
+    if head is Role.UNKNOWN and not split.start():
+        return Role.NET if words.EXCLUDING.within(word) else tail
+    return head
+
+
+def _plain_role(folded: str) -> Role:
+    role = next((role for names, role in _BY_PRECEDENCE if names.within(folded)), Role.UNKNOWN)
+    return Role.CLOSING if role is Role.BALANCE and words.CLOSING.within(folded) else role

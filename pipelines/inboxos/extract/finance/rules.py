@@ -1,0 +1,149 @@
+"""One paper's rows, read by rules."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from inboxos.extract.finance.days import find_days
+from inboxos.extract.finance.draft import DraftRow, Finding
+from inboxos.extract.finance.judge import judge
+from inboxos.extract.finance.kinds import Title, find_category, title_of
+from inboxos.extract.finance.numbers import Number, find_reference, numbers_in
+from inboxos.extract.finance.papers import Paper
+from inboxos.extract.finance.parties import find_parties
+from inboxos.extract.finance.roles import Figure, Role, figures_in
+from inboxos.extract.finance.totals import find_currency, find_tax, find_total
+from inboxos.extract.values.dates import find_dates
+from inboxos.extract.values.layout import cells_of, lines_of
+
+MOST_ITEMS = 12
+_MOST_ROWS = 100
+_TOTALS = (Role.GRAND, Role.TOTAL, Role.DUE, Role.PAID)
+
+
+@dataclass(frozen=True)
+class _Section:
+    """The lines that tell of one invoice or order."""
+
+    lines: range
+    figures: Sequence[Figure]
+    numbers: Sequence[Number]
+    in_subject: Sequence[Figure] = ()
+
+
+def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False) -> list[DraftRow]:
+    title = title_of(paper)
+    figures, numbers = figures_in(paper.passage), numbers_in(paper.passage)
+    sections = _sections(figures, numbers, title.kind)
+    if not sections:
+        everything = range(len(lines_of(paper.passage.text)))
+        if paper.is_file:
+            sections = [_Section(everything, figures, numbers)]
+        else:
+            sections = [_Section(everything, figures, [*numbers, *numbers_in(paper.title)], figures_in(paper.title))]
+    rows = [row for section in sections[:_MOST_ROWS] if (row := _read(paper, title, section, owners, always))]
+    if rows and len(sections) > _MOST_ROWS:
+        rows[-1] = rows[-1].doubting(f"Only the first {_MOST_ROWS} invoices in it were read.")
+    return rows
+
+
+def _sections(figures: list[Figure], numbers: list[Number], kind: str) -> list[_Section]:
+    """A section for each invoice or order number that is followed by a total of its own, if there are several."""
+    totals = [figure for figure in figures if figure.role in _TOTALS and not figure.in_prose]
+    for sort in ("invoice", "receipt", "order") if kind != "statement" else ():
+        events = sorted(
+            [(each.line, 0, each.value) for of, each in numbers if of == sort] + [(each.line, 1, "") for each in totals]
+        )
+        starts: dict[str, tuple[int, int]] = {}  # The line of the number, and of the last total before it.
+        current, since, last_total = "", 0, -1
+        for line, is_total, value in events:
+            if not is_total and value != current:
+                current, since = value, line
+            elif is_total and current:
+                starts.setdefault(current, (since, last_total))
+                last_total = line
+        if len(starts) > 1:
+            return _cut(figures, numbers, sort, starts)
+        if starts and sort != "receipt":
+            break
+    return []
+
+
+def _cut(figures: list[Figure], numbers: list[Number], sort: str, starts: dict[str, tuple[int, int]]) -> list[_Section]:
+    lead = next(iter(starts.values()))[0]  # Each invoice has as many lines above its number as the first.
+    cuts = [0, *(max(line - lead, total + 1) for line, total in list(starts.values())[1:]), 10**9]
+    sections = []
+    for value, (start, end) in list(zip(starts, pairwise(cuts), strict=True))[: _MOST_ROWS + 1]:
+        own = [(of, each) for of, each in numbers if (each.value == value if of == sort else start <= each.line < end)]
+        sections.append(_Section(range(start, end), [each for each in figures if start <= each.line < end], own))
+    # A total of all the orders may follow the last one.
+    *earlier, last = sections
+    before = sum(total.size for section in earlier if (total := find_total(section.figures, (), "")[0]))
+    sizes = {figure.size for figure in last.figures if figure.role in _TOTALS}
+    return [
+        *earlier,
+        replace(last, figures=[each for each in last.figures if not before or each.size - before not in sizes]),
+    ]
+
+
+def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str], always: bool) -> DraftRow | None:
+    figures, sorts = section.figures, {sort for sort, _ in section.numbers}
+    kind = title.kind or ("invoice" if "invoice" in sorts else "order" if "order" in sorts else "receipt")
+    total, amount = find_total(figures, section.in_subject, kind)
+    likelihood, reason = judge(paper, title, total, has_number=bool(sorts - {"other"}))
+    if likelihood == "no":
+        if not always:
+            return None
+        reason = "The rules do not take this mail for finance."
+    if (
+        total
+        and total.candidate.value.startswith("-")
+        and kind in ("invoice", "receipt")
+        and total.role in (Role.GRAND, Role.TOTAL)
+    ):
+        kind = "refund"
+    days = [day for day in find_dates(paper.passage) if day.line in section.lines]
+    day, due = find_days(paper, days if paper.is_file else [*days, *find_dates(paper.title)], kind)
+    counterparty, sells = find_parties(paper, kind, owners)
+    items = _items(paper, figures, total)
+    name = {"order": "receipt", "quote": "invoice"}.get(kind, kind)
+    return DraftRow(
+        findings={
+            "Kind": Finding(paper.quote(name, title.words, title.place), guess=not title.kind),
+            "Direction": direction(paper, kind, sells=sells),
+            "Counterparty": counterparty,
+            "Amount": amount,
+            "Currency": find_currency(total, [*figures, *section.in_subject]),
+            "Tax": find_tax(total, figures),
+            "Date": day,
+            "Due_Date": due if kind not in ("order", "payment", "refund") else Finding(),
+            "Reference": find_reference(section.numbers, kind),
+            "Category": find_category(paper, counterparty.value or "", items.value or "", kind),
+            "Items": items,
+        },
+        part=paper.passage.part,
+        is_file=paper.is_file,
+        is_certain=likelihood == "yes",
+        numbers=tuple(dict.fromkeys((sort, each.value) for sort, each in section.numbers))[:12],
+        sizes=frozenset(figure.size for figure in figures),
+        doubts=tuple(filter(None, (reason, paper.note and total and f"The file was not wholly read ({paper.note})."))),
+    )
+
+
+def direction(paper: Paper, kind: str, *, sells: bool) -> Finding:
+    return Finding(paper.quote("in" if sells != (kind == "refund") else "out"))
+
+
+def _items(paper: Paper, figures: Sequence[Figure], total: Figure | None) -> Finding:
+    """The wordiest cell of each priced line above the sums."""
+    lines, names = lines_of(paper.passage.text), {}
+    last = max((each.line for each in figures if total and each.size == total.size), default=-1)
+    for figure in figures:
+        if figure.role is Role.UNKNOWN and figure.line <= last and not figure.in_prose:
+            cells = [*cells_of(lines[figure.line][:400]), figure.candidate.label]
+            name = max(cells, key=lambda cell: sum(map(str.isalpha, cell)))
+            name = figure.candidate.label if figure.candidate.label in name else name
+            if re.search(r"[^\W\d]{4}", name) and not name.endswith(":"):
+                names[name[:120]] = None
+    return Finding(paper.quote("\n".join(list(names)[:MOST_ITEMS]))) if names else Finding()

@@ -1,0 +1,102 @@
+"""The words that label dates, references and parties."""
+
+from inboxos.extract.values.labels import Words
+
+ISSUED = Words("""
+    invoice date, date of invoice, issue date, date of issue, date issued, issued, issued on, bill date, billing date,
+    statement date, receipt date, document date, tax point, tax date, credit note date, invoiced on, refund date,
+    rechnungsdatum, belegdatum, ausstellungsdatum, gutschriftsdatum, ausgestellt am, date de facture,
+    date de la facture, date facture, date de facturation, date d émission, émise le, émis le, fecha de factura,
+    fecha factura, fecha de la factura, fecha de emisión, fecha emisión, fecha de expedición, data fattura,
+    data della fattura, data documento, data di emissione, data emissione, factuurdatum, factuur datum, datum factuur,
+    data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*
+""")
+PAID_ON = Words("""
+    date paid, paid on, paid, payment date, date of payment, transaction date, charged on, zahlungsdatum, bezahlt am,
+    transaktionsdatum, date de paiement, date du paiement, date de la transaction, payé le, fecha de pago,
+    fecha del pago, fecha de la transacción, data del pagamento, data pagamento, data della transazione, betaaldatum,
+    betaald op, transactiedatum, data do pagamento
+""")
+ORDERED = Words("""
+    order date, date of order, date ordered, ordered on, placed on, order placed, purchase date, date of purchase,
+    purchased on, booking date, booked on, sale date, bestelldatum, auftragsdatum, kaufdatum, buchungsdatum, bestellt am,
+    aufgegeben am, bestellung vom, date de commande, date de la commande, date d achat, commandé le, passée le,
+    effectuée le, commande du, fecha del pedido, fecha de pedido, fecha de compra, realizado el, data ordine,
+    data dell ordine, data di acquisto, effettuato il, besteldatum, orderdatum, besteld op, aankoopdatum,
+    data do pedido, data zamówienia, data sprzedaży, ordredato
+""")
+DATE = Words("date, dated, datum, fecha, data, dato, dnia, päivä*, päiväys, pvm, 日付")
+DATED = Words("on, of, from, vom, am, den, du, le, en date du, del, de, el, il, van, op, em, z dnia")
+DUE_ON = Words("""
+    due, pay by, payable by, pay before, payment by, paid by, no later than, fällig*, zahlbar bis, zahlungsziel,
+    zahlungstermin, bis zum, bis spätestens, ohne abzug bis, échéance, date limite, avant le, au plus tard, vencimiento,
+    vence, antes del, scadenza, entro il, vervaldatum, vervaldag, uiterlijk, uiterste, betalen voor, betaal voor,
+    vencimento, termin płatności, termin zapłaty, förfallo*, forfall*, forfald*, betalingsfrist, eräpäivä
+""")
+OTHER_DAY = Words("""
+    deliver*, arriv*, ship*, dispatch*, estimated, expected, period, expir*, valid, renew*, next, start*, end, ends,
+    until, through, to, since, birth, check in, check out, checkin, checkout, depart*, travel, return*, service, event,
+    previous, last, print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, bis,
+    nächste*, anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition, début, fin,
+    entrega, periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy, okres
+""")
+
+NUMBER = Words("""
+    number, no, nr, num, nbr, n, id, ref, reference, code, nummer, numéro, número, numero, núm, nro, numer, référence,
+    de, del, di, du, la, d, da, do, is, was, lautet, vat, uw, je
+""")
+REFERENCES = {
+    "invoice": Words("""
+        invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer, rechnungsnr,
+        rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir, factura, fattura,
+        documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura, faktury,
+        fakturanummer, fakturanr, lasku, laskun, laskunumero
+    """),
+    "receipt": Words("receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*"),
+    "order": Words("""
+        order, booking, reservation, confirmation, po, bestellung, bestell, bestellnummer, bestellnr, auftrag, auftrags,
+        auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
+        localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda, zamówieni*, ordre,
+        ordrenummer, ordrenr, beställning*, tilausnumero
+    """),
+    "transaction": Words("""
+        transaction, txn, payment id, payment number, refund id, transaktion, transaktionscode, transaktionsnummer,
+        transaktions, transacción, operación, transazione, transactie, transactienummer, transactiereferentie,
+        transação, transakcji
+    """),
+    "other": Words(
+        "reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie"
+    ),
+}
+STANDING = Words("""
+    customer, client, account, contract, subscription, member*, mandate, policy, tax id, tracking, item, product, phone,
+    tel, fax, agreement, previous, kunden*, vertrag*, mandat*, abonnement, contrat, compte, cliente, contrato,
+    contratto, klant*
+""")
+
+SELLER = Words("""
+    from, bill from, billed by, invoice from, issued by, seller, sold by, supplier, vendor, verkäufer, lieferant,
+    rechnungssteller, aussteller, vendeur, fournisseur, émetteur, vendedor, proveedor, emisor, fornitore, cedente,
+    venditore, leverancier, verkoper, fornecedor, sprzedawca, säljare, leverandør
+""")
+BUYER = Words("""
+    to, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, billing address, shipping address,
+    delivery address, invoice address, customer, client, buyer, attn, rechnungsempfänger, rechnungsadresse,
+    rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde, käufer, käufer leistungsempfänger,
+    warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison, destinataire, acheteur, cliente,
+    facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario, factuuradres, afleveradres, aan,
+    klant, t a v, nabywca, odbiorca, kund, köpare
+""")
+MERCHANT = Words("""
+    merchant, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an, marchand, commerçant,
+    bénéficiaire, comercio, beneficiario, commerciante, esercente, begunstigde, betaald aan
+""")
+BANK = Words("*bank*, banque, banco, banca, sparkasse, iban, bic, swift")
+DEPARTMENTS = Words("""
+    no reply, noreply, do not reply, donotreply, billing, invoice*, invoicing, receipt*, order*, account*, payment*,
+    customer, care, service*, support, team, the, sales, info, notification*, confirm*, auto, mail, department, online,
+    kundenservice, kundendienst, rechnung*, buchhaltung, bestell*, ihr, dein, facturation, facture*, client*, commande*,
+    équipe, facturación, pedidos, atención, al, fatturazione, ordini, servizio, klantenservice, facturatie, administratie
+""")
+SHOP = Words("store, shop, webshop, online, eu, europe, uk, deutschland, france, international, group, co, and")
+SELLER_ONLY = Words("seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper")

@@ -1,0 +1,129 @@
+"""The words that tell what kind of paper a text is."""
+
+from inboxos.extract.values.labels import Words
+
+INVOICE = Words("""
+    invoice, invoices, e invoice, bill, ebill, fee note, *rechnung, rechnungen, rechnungskopie, facture, factures,
+    note d honoraires, factura, facturas, fattura, parcella, *factuur, nota, fatura, faktura, faktury, e faktura,
+    rachunek, lasku, 請求書, 发票
+""")
+RECEIPT = Words("""
+    receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
+    comprobante, ricevuta, scontrino, kwitantie, *bon, betaalbewijs, aankoopbewijs, comprovante, paragon, kvitto,
+    kvittering, kuitti, 領収書
+""")
+ORDER = Words("""
+    order confirm*, confirmation of order, order acknowledg*, order received, order summary, order details,
+    order placed, your order, your * order, your * * order, your * * * order, purchase confirm*, your purchase,
+    your * purchase, you bought, you purchased, you won, booking confirm*, reservation confirm*, your booking, ordered,
+    your trip with, your ride, your * trip, subscription confirm*, has been renewed, renewal confirm*,
+    bestellbestätigung, auftragsbestätigung, buchungsbestätigung, kaufbestätigung, bestelleingang, ihre bestellung,
+    deine bestellung, ihre * bestellung, ihre * * bestellung, ihr einkauf, ihren einkauf, ihre buchung,
+    confirmation de commande, votre commande, votre achat, votre réservation, confirmación de pedido,
+    confirmación del pedido, confirmación de compra, tu pedido, su pedido, tu compra, su compra, tu reserva,
+    conferma ordine, conferma d ordine, conferma dell ordine, tuo ordine, tuo acquisto, tua prenotazione,
+    orderbevestiging, bestelbevestiging, je bestelling, uw bestelling, jouw bestelling, je aankoop, uw aankoop,
+    seu pedido, sua compra, sua encomenda, potwierdzenie zamówienia, twoje zamówienie, orderbekräftelse,
+    ordrebekreftelse, ordrebekræftelse, din beställning, din bestilling, din ordre, din order, tilausvahvistus
+""")
+PAYMENT = Words("""
+    your payment, your * payment, payment received, payment confirm*, payment sent, payment to, payment from,
+    payment of, payment successful, payment processed, payment complete*, payment notification, payment advice,
+    a payment, you paid, you ve paid, you sent, sent you, you ve got money, you received money, remittance,
+    your donation, has been paid, was charged, been charged, direct debit, payout, your transfer,
+    ihre zahlung, deine zahlung, eine zahlung, zahlungsbestätigung, zahlungseingang, zahlung erhalten, zahlungsavis,
+    ihre spende, votre paiement, un paiement, paiement reçu, confirmation de paiement, votre don, su pago, tu pago,
+    un pago, pago recibido, confirmación de pago, tuo pagamento, un pagamento, pagamento ricevuto,
+    conferma di pagamento, uw betaling, je betaling, een betaling, betaling ontvangen, betalingsbevestiging,
+    betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling
+""")
+REFUND = Words("""
+    refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
+    remboursement, facture d avoir, avoir n, avoir no, note de crédit, reembolso, nota de crédito, factura rectificativa,
+    rimborso, nota di credito, terugbetaling, creditnota, creditfactuur, zwrot, faktura korygująca, återbetalning,
+    kreditnota, kreditfaktura, hyvityslasku
+""")
+REMINDER = Words("""
+    payment reminder, invoice reminder, reminder invoice, overdue, past due, unpaid invoice, outstanding invoice,
+    zahlungserinnerung, mahnung, relance, rappel de paiement, impayée, mise en demeure, recordatorio de pago,
+    factura vencida, sollecito, betalingsherinnering, aanmaning, wezwanie do zapłaty, betalningspåminnelse, purring,
+    rykker, maksumuistutus
+""")
+REMINDING = Words("reminder, erinnerung, rappel, recordatorio, promemoria, herinnering, lembrete, przypomnienie")
+STATEMENT = Words("""
+    your statement, your * statement, your * * statement, account statement, statement of account, bank statement,
+    card statement, billing statement, monthly statement, estatement, kontoauszug, kreditkartenabrechnung,
+    relevé de compte, votre relevé, extracto, estado de cuenta, estratto conto, rekeningafschrift, rekeningoverzicht,
+    extrato, wyciąg, kontoutdrag, kontoutskrift, kontoudtog, tiliote
+""")
+QUOTE = Words("""
+    quote, quotation, estimate, proposal, pro forma, proforma*, price list, purchase order, your cart, your basket,
+    complete your order, complete your purchase, angebot, kostenvoranschlag, preisliste, warenkorb, devis,
+    votre panier, presupuesto, cotización, carrito, preventivo, carrello, offerte, prijsopgave, winkelwagen,
+    orçamento, oferta, offert, tilbud, tarjous
+""")
+SHIPPING = Words("""
+    shipped, dispatched, despatched, delivered, on its way, on the way, out for delivery, delivery update,
+    shipping confirmation, shipping update, packing slip, delivery note, ready for pickup, versandt, verschickt,
+    versendet, versandbestätigung, zugestellt, unterwegs, lieferschein, expédié*, livré*, bon de livraison,
+    ha sido enviado, en camino, entregado, albarán, spedito, consegnato, is verzonden, onderweg, bezorgd, pakbon
+""")
+NOT_CHARGED = Words("""
+    failed, declined, unsuccessful, cancelled, canceled, cancellation, will renew, renews soon, upcoming, expir*,
+    update your payment, payment method, could not, couldn t, fehlgeschlagen, abgelehnt, storniert, échec, échoué,
+    refusé*, annulé*, rechazad*, cancelad*, rifiutat*, non riuscito, annullat*, mislukt, geweigerd, geannuleerd
+""")
+ADVERT = Words("""
+    off, sale, deal, deals, offer, offers, save, free, win, coupon, discount, next order, first order, next purchase,
+    newsletter, rabatt, sparen, gratis, gutschein, nächste*, angebote, promo*, soldes, réduction, offert*, prochaine,
+    descuento, ofertas, próxim*, sconto, prossimo, korting, aanbieding*, volgende
+""")
+DEALING = Words("""
+    thank you for your order, thanks for your order, thank you for your purchase, thanks for your purchase,
+    thank you for your payment, thanks for your payment, thank you for shopping, thanks for shopping,
+    thank you for your business, thank you for your donation, thanks for riding, thanks for ordering,
+    received your order, received your payment, payment method, payment terms, payment details, paid with, paid by,
+    paid on, bill to, billed to, invoice to, sold to, sold by, billing address, billing period, ending in, you sent a payment,
+    you paid, you sent, you received a payment, been charged, was charged, we charged, amount due, balance due, amount paid,
+    due date, invoice date, order date, order summary, order total, payment due, iban, vat number, vat no, vat reg*,
+    been refunded, issued a refund, your refund, is overdue, past due, minimum payment, remit to, subtotal,
+    dank für ihre bestellung, danke für deine bestellung, dank für deine bestellung, dank für ihren einkauf,
+    zahlungsart, zahlungsmethode, zahlungsziel, zahlungsbedingungen, rechnungsadresse, rechnungsdatum, rechnungsbetrag,
+    kundennummer, bestelldatum, ust id*, bankverbindung, zahlbar, abgebucht, überweisen, sie haben eine zahlung,
+    merci pour votre commande, merci de votre commande, mode de paiement, moyen de paiement, mode de règlement,
+    adresse de facturation, date de facture, échéance, siret, ttc, vous avez envoyé, vous avez payé, prélevé*,
+    gracias por tu pedido, gracias por su pedido, gracias por tu compra, gracias por su compra, forma de pago,
+    método de pago, base imponible, vencimiento, cif, nif, grazie per il tuo ordine, grazie per l acquisto,
+    metodo di pagamento, modalità di pagamento, partita iva, p iva, imponibile, addebitat*, bedankt voor je bestelling,
+    bedankt voor uw bestelling, betaalmethode, betaalwijze, factuurdatum, factuuradres, vervaldatum, kvk, afgeschreven,
+    te betalen, forma de pagamento, vencimento, nip, termin płatności, do zapłaty, sprzedawca, förfallodatum,
+    att betala, forfallsdato, forfaldsdato, org nr, cvr, eräpäivä
+""")
+WAITING = Words("""
+    your invoice, your * invoice, your bill is, your * bill is, your latest bill, your new bill, view your bill,
+    view invoice, download invoice, attached invoice, invoice attached, invoice is attached, attached is the invoice,
+    your receipt, view receipt, statement is ready, statement is available, statement is now, view your statement,
+    ihre rechnung, ihre * rechnung, deine rechnung, deine * rechnung, anbei die rechnung, ihr kontoauszug, votre facture,
+    votre * facture, votre relevé, su factura, tu factura, tua fattura, sua fattura, tua bolletta, uw factuur,
+    je factuur, uw * factuur, je * factuur, sua fatura, twoja faktura, din faktura, laskusi
+""")
+INCOMING = Words("""
+    you received a payment, you ve received a payment, you have received a payment, you received money, you ve got money,
+    you ve been paid, you got paid, paid you, sent you money, sent you a payment, payment received from, payment from,
+    payout, you made a sale, you sold, your item sold, has paid, zahlung erhalten von, sie haben eine zahlung erhalten,
+    sie haben geld erhalten, auszahlung, vous avez reçu un paiement, vous avez reçu de l argent, ha recibido un pago,
+    has recibido un pago, hai ricevuto un pagamento, je hebt een betaling ontvangen, u heeft een betaling ontvangen,
+    uitbetaling, remittance advice, zahlungsavis
+""")
+TO_YOU = Words("sent you, you received, you ve received, you have received, paid you, hat ihnen, vous a envoyé")
+HEDGES = Words("""
+    would, could, might, maybe, perhaps, about, around, roughly, approx*, i think, i guess, estimated total, wäre, würde,
+    etwa, ungefähr, environ, serait, aproximad*, sería, circa, ongeveer
+""")
+NO_HEADING = Words("""
+    policy, address, bill to, invoice to, terms, view, track, manage, download, print, request, help, questions, method,
+    our, get, adresse, dirección, indirizzo
+""")
+LABEL_ENDS = Words(
+    "number, no, nr, n, date, ref, reference, id, total, amount, nummer, datum, numéro, número, fecha, data"
+)
