@@ -177,6 +177,15 @@ def test_failure_of_nocodbs_database_is_an_outage_and_no_refusal(fake_nocodb, ta
         table.create([row(1)])
 
 
+def test_amount_that_a_narrow_column_would_change_is_refused(fake_nocodb):
+    as_on_mysql = {"title": "Amount", "uidt": "Decimal", "dtxp": "10", "dtxs": "2"}
+    base = fake_nocodb.base
+    base.api("POST", f"/meta/bases/{base.id}/tables", {"title": "finance", "columns": [as_on_mysql]})
+    amounts = ["99999999.99", "100000000.00", "1.255", "1.250"]
+    refused = connect(base).open([FINANCE])["finance"].create([row(n, Amount=each) for n, each in enumerate(amounts)])
+    assert list(refused) == [key(1), key(2)]
+
+
 def test_outage_is_reported(fake_nocodb, table):
     fake_nocodb.down = True
     with pytest.raises(ServiceError, match="could not be reached"):

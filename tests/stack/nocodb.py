@@ -114,19 +114,23 @@ class NocoDB:
         return call(self.url, {"xc-auth": session}, "POST", "/api/v1/tokens", {"description": "tests"})["token"]
 
 
+@pytest.fixture
+def base(nocodb):
+    """A fresh, empty base. The server lasts for all tests, as it is slow to start."""
+    return nocodb.base()
+
+
 @pytest.fixture(scope="session")
 def nocodb(tmp_path_factory):
     with NocoDB(tmp_path_factory.mktemp("nocodb")).running() as server:
         yield server
 
 
-@pytest.fixture
-def base(nocodb):
-    return nocodb.base()
-
-
 @pytest.fixture(scope="session")
 def nocodb_on_postgres(postgres_server, tmp_path_factory):
+    # NocoDB itself misreads dates in any but PostgreSQL's default style.
+    for statement in ("CREATE DATABASE nocodb", "ALTER DATABASE nocodb SET datestyle = ISO"):
+        postgres_server.named("postgres").execute(statement)
     login = urlencode({"u": USER, "p": PASSWORD, "d": "nocodb"})
     env = {"NC_DB": f"pg://127.0.0.1:{postgres_server.port}?{login}"}
     with NocoDB(tmp_path_factory.mktemp("nocodb"), env).running() as server:

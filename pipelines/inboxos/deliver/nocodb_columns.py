@@ -89,6 +89,7 @@ def definition(column: Column) -> dict[str, Any]:
     made: dict[str, Any] = {"title": column.name, "column_name": column.name, "uidt": TYPES.get(column.type, TEXTS)[0]}
     if column.type is FieldType.CHOICE:
         made["colOptions"] = {"options": [{"title": choice} for choice in column.choices]}
+        made["dtxp"] = ",".join("'" + choice.replace("'", "''") + "'" for choice in column.choices)  # MySQL's enum.
     if column.type is FieldType.AMOUNT:
         made["meta"] = {"precision": 2}  # How it is shown; the default is one decimal.
     if column.name == "Key":
@@ -104,14 +105,20 @@ def value_for(target: Meta, column: Column, cell: Cell) -> Cell:
         raise RefusedError(
             f"NocoDB would misread the year in {column.name}, which is before 100. Make that column text."
         )
-    if target["uidt"] in NUMBERS and not _fits_a_float(cell):
+    if target["uidt"] in NUMBERS and not _fits(cell, target):
         raise RefusedError(f"NocoDB would round the number in {column.name}, which is too long. Make that column text.")
     if target["uidt"] == "DateTime" and column.type is FieldType.DATE:
         return f"{cell}T00:00:00Z"  # A bare date would be taken in the server's zone.
     return cell
 
 
-def _fits_a_float(text: str) -> bool:
+def _fits(text: str, target: Meta) -> bool:
+    """Whether a number outlives NocoDB's floats, and the column's own limits, which it has on MySQL."""
+    digits, decimals = str(target.get("dtxp")), str(target.get("dtxs"))
+    if digits.isdecimal() and decimals.isdecimal():
+        whole, _, fraction = text.lstrip("-").partition(".")
+        if len(fraction.rstrip("0")) > int(decimals) or len(whole) > int(digits) - int(decimals):
+            return False
     try:
         return Decimal(repr(float(text))) == Decimal(text)
     except (ValueError, InvalidOperation):
