@@ -94,7 +94,7 @@ def test_unreadable_file_fails_alone_and_is_tried_again(monkeypatch):
     importer, real = Importer(write("in", {"a.eml": A, "b.eml": B, "c.eml": C})), io.FileIO
 
     def refuse_b(path):
-        if path.name == "b.eml":
+        if path.endswith("b.eml"):
             raise PermissionError(errno.EACCES, "Permission denied")
         return real(path)
 

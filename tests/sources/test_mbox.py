@@ -111,6 +111,11 @@ def test_mbox_that_lost_its_first_separator_is_still_split():
     assert read_all(saved("old.mbox", A + b"\n" + make_mbox([B]))).data == [A, B]
 
 
+def test_classic_mac_line_ends_are_named_as_the_cause():
+    with pytest.raises(UsageError, match="mac2unix"):
+        split(make_mbox([A, B]).replace(b"\n", b"\r"))
+
+
 @settings(max_examples=60)
 @given(
     bodies=st.lists(

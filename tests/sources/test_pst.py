@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from inboxos.errors import UsageError
@@ -64,6 +66,7 @@ class TestRealReadpst(SourceContract):
     def test_two_conversions_differ_in_bytes_but_not_in_keys(self, case, monkeypatch):
         path, options, _ = case
         first = read_all(path, **options)
+        time.sleep(1.1)  # readpst seeds its boundaries with the clock.
         monkeypatch.setenv("TZ", "Asia/Tokyo")
         second = read_all(path, **options)
         assert first.data != second.data

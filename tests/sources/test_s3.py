@@ -8,7 +8,7 @@ from botocore.exceptions import ResponseStreamingError
 from inboxos.errors import ServiceError, UsageError
 from inboxos.sources.discover import discover
 from tests.stack.programs import free_port
-from tests.stack.seaweedfs import Bucket, seaweedfs  # noqa: F401
+from tests.stack.seaweedfs import Bucket
 from tests.support.importing import Importer, noisy, numbered, read_all, tarred, zipped
 from tests.support.mails import make_mbox
 from tests.support.source_contract import SourceContract
@@ -54,7 +54,7 @@ def test_address_with_no_s3_settings_names_them():
 
 
 @pytest.fixture(scope="module")
-def real(seaweedfs):  # noqa: F811
+def real(seaweedfs):
     bucket = seaweedfs.bucket()
     return bucket, bucket.client
 

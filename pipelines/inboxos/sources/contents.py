@@ -43,7 +43,7 @@ class Reading:
     options: ImportOptions
     size: int
     outermost: Stream
-    path: object  # What the open file calls itself: a Path if it is on disk.
+    path: str | None  # If it is on disk.
     unpacked: int = 0
 
     @property
@@ -61,8 +61,8 @@ class Reading:
 
     @contextmanager
     def on_disk(self, stream: Stream) -> Iterator[Path]:
-        if stream is self.outermost and isinstance(self.path, Path):
-            yield self.path
+        if stream is self.outermost and self.path:
+            yield Path(self.path)
             return
         with scratch_folder(self.options.scratch) as folder:
             with (folder / "copy").open("wb") as copy:

@@ -17,7 +17,7 @@ from inboxos.sources.base import PassedOver
 from inboxos.sources.batching import ImportSource
 from inboxos.sources.files import CHUNK, DAMAGE, HEAD, Entry, printable, reason_for
 from inboxos.sources.fileset import FileSet, ReadAhead
-from inboxos.sources.folder import NOT_A_FILE, Folder
+from inboxos.sources.folder import NOT_A_FILE, Folder, is_bare_repository
 from inboxos.sources.git import GitSource
 from inboxos.sources.git_objects import Repository
 from inboxos.sources.layout import Location, is_in_maildir, without_sidecars
@@ -71,8 +71,8 @@ def _on_disk(target: str, options: ImportOptions) -> Discovery:
         return _named_file(name, Folder(path.parent).entry(path.name, status), options)
     if not stat.S_ISDIR(status.st_mode):
         raise UsageError(f"{printable(target)} cannot be imported: {NOT_A_FILE}. Save it to a file first.")
-    if (path / ".git").exists():
-        note = PassedOver(name, "it is a git repository, so its commits are read; to import its files, name them")
+    if (path / ".git").is_file() or is_bare_repository(path / ".git"):
+        note = PassedOver(name, "only its commits are read; to import files in a git repository, name them")
         return Discovery([GitSource(name, Repository(path / ".git"))], [note])
     listing = Folder(path).listing(options.exclude)
     repositories = [GitSource(printable(str(folder)), Repository(folder)) for folder in sorted(listing.repositories)]

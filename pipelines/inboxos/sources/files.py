@@ -13,6 +13,7 @@ from inboxos.sources.base import PassedOver
 LARGEST_MAIL = 150 << 20  # The most that any large provider delivers.
 HEAD = 8192
 CHUNK = 1 << 20
+PIECE = 1 << 16  # Asking for more at once makes the allocator map fresh pages, however little comes back.
 
 
 class UnreadableError(Exception):
@@ -52,7 +53,7 @@ class Stream:
     def __init__(self, read_some: Callable[[int], bytes]) -> None:
         self._read_some = read_some
         self._failure: Exception | None = None
-        self._position = 0
+        self._position, self._ended = 0, False
         self.head = self._gather(HEAD)
 
     def read(self, size: int) -> bytes:
@@ -88,8 +89,9 @@ class Stream:
         self.check()
         pieces = []
         try:
-            while size and (piece := self._read_some(min(size, CHUNK))):
-                pieces.append(piece)
+            while size and not self._ended:
+                pieces.append(piece := self._read_some(min(size, PIECE)))
+                self._ended = not piece
                 size -= len(piece)
         except DAMAGE as failure:
             self._failure = failure

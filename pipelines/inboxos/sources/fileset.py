@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import asdict, dataclass
+from io import FileIO
 from itertools import islice
 
 from inboxos.sources.base import Batch, Cursor, PassedOver, RawMail
@@ -125,7 +126,9 @@ class _Run:
         try:
             with entry.open() as file:
                 stream = Stream(file.read1)
-                reading = Reading(self._source.options, entry.size, stream, getattr(file, "name", None))
+                raw = getattr(file, "raw", None)
+                path = str(raw.name) if isinstance(raw, FileIO) else None
+                reading = Reading(self._source.options, entry.size, stream, path)
                 with closing(items_of(stream, location, reading)) as items:
                     for item in items:
                         part.position = min(stream.tell(), entry.size)

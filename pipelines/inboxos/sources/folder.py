@@ -75,9 +75,8 @@ class Folder:
                     waiting.appendleft(path + "/")
 
     def _open(self, entry: Entry) -> io.BufferedIOBase:
-        path = self._root / entry.path
         try:
-            return io.BufferedReader(io.FileIO(path))  # Opened so, its `name` is the Path.
+            return io.BufferedReader(io.FileIO(f"{self._root}/{entry.path}"))
         except FileNotFoundError:
             if not is_in_maildir(entry.path):
                 raise

@@ -17,11 +17,13 @@ _NEWLINE, _QUOTE = b"\n>"
 # A mail that was delivered twice has its first separator quoted under the second.
 _OPENING = re.compile(rb"(From (?![ \t]*:).*)(?:\n|\Z)(?:>From .*\n)?")
 _QUOTED = re.compile(rb"\n>(>*From )")
-_LENGTH = re.compile(rb"\nContent-Length:[ \t]*(\d{1,12})\s")
+_LENGTH_FIELD = b"\nContent-Length:"
+_LENGTH = re.compile(_LENGTH_FIELD + rb"[ \t]*(\d{1,12})\s")
 _GAP = re.compile(rb"(?:\r?\n){0,2}")
 _ATTACHED_MAIL = re.compile(rb"\n--.+\n(?:[^\r\n].*\n)*?(?i:content-type: *message/rfc822).*\n(?:[^\r\n].*\n)*\r?\n\Z")
-_WEEKDAY = re.compile(rb" (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ")
-_ZONE_BEFORE_YEAR = re.compile(r"(:\d\d) ([+-]\d{4}|[A-Z]{3,4}) (\d{4})")
+_MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MONTHS = {name: f"{number:02}" for number, name in enumerate(_MONTH_NAMES, 1)}
+_CTIME = re.compile(r" ([A-Z][a-z]{2}) +(\d\d?) (\d\d:\d\d(?::\d\d)?) (?:([+-]\d{4}) |[A-Z]+ )?(\d{4})( [+-]\d{4})?")
 # Thunderbird keeps a deleted mail in the file, with bit 8 set, until the folder is compacted.
 _EXPUNGED = re.compile(rb"(?:X-[^\n]*\n){0,3}X-Mozilla-Status: [0-9a-fA-F]{3}[89a-fA-F]")
 
@@ -77,11 +79,11 @@ class Scanner:
         lead = lead_of(buffer)
         opening = _OPENING.match(buffer, lead, _LOOK_AHEAD)
         begin, separator = (opening.end(), bytes(opening[1])) if opening else (lead, b"")
-        if counted := self._counted_end(begin):
+        end, quoted = self._next_separator(begin or 1)
+        stop = end - (2 if buffer.endswith(b"\n\r\n", 0, end) else buffer.endswith(b"\n\n", 0, end))
+        at = buffer.find(_LENGTH_FIELD, max(begin - 1, 0), min(end, _LOOK_AHEAD)) if self._offset == start else -1
+        if at >= 0 and (counted := self._counted_end(begin, at)):
             (stop, end), quoted = counted, False  # Where lengths are counted, nothing needs quoting.
-        else:
-            end, quoted = self._next_separator(begin or 1)
-            stop = end - (2 if buffer.endswith(b"\n\r\n", 0, end) else buffer.endswith(b"\n\n", 0, end))
         last = end == len(buffer)
         if last and self._failure:
             raise self._failure
@@ -93,15 +95,13 @@ class Scanner:
             data = _QUOTED.sub(rb"\n\1", data)
         return Span(start, self._offset, self._checksum, separator, data, last and stop == end)
 
-    def _counted_end(self, begin: int) -> tuple[int, int] | None:
-        """Where the mail stops and the next starts, if a Content-Length header leads exactly there."""
+    def _counted_end(self, begin: int, at: int) -> tuple[int, int] | None:
+        """Where the mail stops and the next starts, if the Content-Length header at `at` leads exactly there."""
         buffer = self._buffer
         blank = BLANK_LINE.search(buffer, begin, _LOOK_AHEAD)
-        length = blank and _LENGTH.search(buffer, max(begin - 1, 0), blank.end())
-        if not blank or not length or int(length[1]) > files.LARGEST_MAIL:
+        length = _LENGTH.match(buffer, at)
+        if not blank or not length or blank.start() <= at or int(length[1]) > files.LARGEST_MAIL:
             return None
-        if buffer.find(b"\nFrom ", begin, blank.end()) >= 0:
-            return None  # This mail has no body, and the length is the next one's.
         stop = blank.end() + int(length[1])
         self._fill(stop + _LOOK_AHEAD)
         gap = _GAP.match(buffer, stop)
@@ -141,7 +141,7 @@ class Scanner:
     def _fill(self, size: int) -> int:
         while len(self._buffer) < size and not self._ended:
             try:
-                chunk = self._read(files.CHUNK)
+                chunk = self._read(files.PIECE)
             except files.DAMAGE as failure:
                 chunk, self._failure = b"", failure
             self._buffer += chunk
@@ -155,12 +155,12 @@ class Scanner:
 
 
 def _date_of(separator: bytes) -> datetime | None:
-    weekday = _WEEKDAY.search(separator)
-    if not weekday:
-        return None
-    text = separator[weekday.end() :].decode("latin-1")
+    text = separator.decode("latin-1")
     try:
-        date = parsedate_to_datetime(_ZONE_BEFORE_YEAR.sub(lambda m: f"{m[1]} {m[3]} {m[2]}", text))
-    except (ValueError, OverflowError):
+        if found := _CTIME.search(text):
+            month, day, time, zone, year, late_zone = found.groups("")
+            return datetime.fromisoformat(f"{year}-{_MONTHS[month]}-{day:0>2}T{time}{zone or late_zone[1:] or 'Z'}")
+        date = parsedate_to_datetime(text.partition(",")[2])
+    except (ValueError, KeyError, OverflowError):
         return None
     return date if date.tzinfo else date.replace(tzinfo=UTC)

@@ -11,7 +11,7 @@ from io import BufferedIOBase
 from typing import IO, cast
 
 from inboxos.sources.apple import with_attachments_put_back
-from inboxos.sources.files import CHUNK, Entry, Stream, UnreadableError
+from inboxos.sources.files import CHUNK, PIECE, Entry, Stream, UnreadableError
 from inboxos.sources.layout import without_sidecars
 
 ReadSome = Callable[[int], bytes]
@@ -137,7 +137,7 @@ def _inflated(file: BufferedIOBase) -> ReadSome:
 
     def read(size: int) -> bytes:
         while not inflater.eof:
-            packed = inflater.unconsumed_tail or file.read(1 << 16)
+            packed = inflater.unconsumed_tail or file.read(PIECE)
             data = inflater.decompress(packed, size)
             if inflater.eof:
                 file.seek(-len(inflater.unused_data), 1)

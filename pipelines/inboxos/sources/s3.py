@@ -12,14 +12,13 @@ from urllib3.exceptions import HTTPError
 
 from inboxos.errors import ServiceError, TransientError, UsageError
 from inboxos.retrying import with_retries
-from inboxos.sources.files import CHUNK, Entry, UnreadableError
+from inboxos.sources.files import CHUNK, PIECE, Entry, UnreadableError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
     from botocore.response import StreamingBody
     from mypy_boto3_s3 import S3Client
 
-_PIECE = 1 << 16  # The most that a dropped connection makes us fetch twice.
 _CONNECTIONS = 8
 _GONE = frozenset({"NoSuchKey", "PreconditionFailed", "InvalidRange"})
 
@@ -72,7 +71,7 @@ class Prefix:
     def _open(self, entry: Entry) -> io.BufferedIOBase:
         if fetched := self._fetched.pop(entry.path, None):
             return io.BytesIO(fetched.result())
-        return io.BufferedReader(_Object(self, entry), _PIECE)
+        return io.BufferedReader(_Object(self, entry), PIECE)
 
     def _whole(self, entry: Entry) -> bytes:
         with _Object(self, entry) as file:
@@ -131,7 +130,7 @@ class _Object(io.RawIOBase):
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer)
-        size = min(len(view), _PIECE, self._entry.size - self._position)
+        size = min(len(view), PIECE, self._entry.size - self._position)
         data = with_retries(lambda: self._read(size)) if size > 0 else b""
         view[: len(data)] = data
         self._position += len(data)

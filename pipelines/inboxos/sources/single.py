@@ -59,6 +59,8 @@ def _outlook(data: bytes, location: Location) -> RawMail | PassedOver:
 
 
 def _document(stream: Stream, location: Location) -> RawMail | PassedOver:
+    if stream.head.startswith(b"From ") and b"\r" in stream.head and b"\n" not in stream.head:
+        return PassedOver(location.place, "its lines end as on a classic Mac; convert it with mac2unix")
     if location.in_takeout:
         return PassedOver(location.place, "only mail is read from a Takeout")
     # The start of a zip does not say which kind of Office file it is.

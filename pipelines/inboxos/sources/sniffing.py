@@ -42,7 +42,7 @@ _MAIL_FIELD = re.compile(
     rb"|x-gm-thrid|x-gmail-labels|x-mozilla-status|dkim-signature|arc-seal)[ \t]*:",
     re.IGNORECASE | re.MULTILINE,
 )
-_FROM_LINE = re.compile(rb"From ([^\n]{0,998})(?:\n|\Z)")
+_FROM_LINE = re.compile(rb"From ([^\r\n]{0,998})\r*(?:\n|\Z)")
 _NEXT_LINE = re.compile(_FIELD.pattern + rb"|>?From ")
 _DATED = re.compile(
     rb"\s(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec),? +\d{1,4}|\d{4}-\d\d-\d\d)[ T,]+(?:\d{4} )?"
