@@ -26,9 +26,7 @@ def draft(content: Content, context: Context) -> Draft:
     subject = content.mail.subject
     content, signs_in = without_secrets(content)
     letter, modules = open_letter(content), context.prompts.modules
-    finance = FinanceDraft(likelihood="no")
-    if "finance" in modules:
-        finance = read_finance(content, context, always=context.has_model and is_open(context))
-    routing = route(content, letter, context, finance.likelihood, signs_in=signs_in)
+    finance = read_finance(content, context, always=context.has_model and is_open(context))
+    routing = route(content, letter, context, finance, signs_in=signs_in)
     sheets = {name: read_sheet(modules[name], letter) for name in routing.modules(routing.kind)}
     return Draft(letter=letter, routing=routing, finance=finance, sheets=sheets, masked=content.mail.subject != subject)

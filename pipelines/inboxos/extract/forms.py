@@ -74,12 +74,21 @@ class Form:
         }
         return {name: finding for name, finding in findings.items() if finding}
 
+    def objections(self, answers: dict[str, str]) -> list[str]:
+        """Where the model differs from rules that were sure. Their value stays, and a person should look."""
+        others = {name: value for name, value in self.picks(answers).items() if value != self._finding(name).value}
+        return [f"The model chose another {name}: {value}." for name, value in others.items() if self._stands(name)]
+
+    def _stands(self, name: str) -> bool:
+        finding = self._finding(name)
+        return self.say is not Say.FINAL and finding.best is not None and not finding.guess
+
     def _finding(self, name: str) -> Finding:
         return self.sheet.get(name, Finding())
 
     def _is_asked(self, field: Field) -> bool:
         finding = self._finding(field.name)
-        if self.say is Say.FINAL or finding.doubt or field.name in _ALWAYS_WRITTEN:
+        if self.say is Say.FINAL or (finding.doubt and finding.guess) or field.name in _ALWAYS_WRITTEN:
             return field.type is not FieldType.LINKS
         is_open = finding.guess or (len(finding.options) > 1 and field.type is not FieldType.LINK)
         return self.say is Say.WHEREVER_OPEN and is_open
@@ -119,8 +128,8 @@ class Form:
         finding = self._finding(name)
         if value is None:
             return Finding() if self.say is Say.FINAL else None
-        if self.say is not Say.FINAL and finding.best and not finding.doubt and value != finding.value:
-            return replace(finding, doubt=f"The model chose another {name}: {value}.")
+        if self._stands(name):
+            return None
         chosen = next((each for each in finding.options if each.value == value), letter.quote(value, place="model"))
         return Finding(chosen, doubt=chosen.doubt)  # Of two readings of the same words, a model knows no more than we.
 

@@ -8,7 +8,7 @@ from inboxos.extract.asking import ask
 from inboxos.extract.context import Context
 from inboxos.extract.drafting import Draft
 from inboxos.extract.excerpt import Excerpt, make_excerpt
-from inboxos.extract.fields.sheet import FINANCE_FIELDS, Sheet, as_item, read_sheet, with_sheet
+from inboxos.extract.fields.sheet import FINANCE_FIELDS, Sheet, as_item, read_sheet, with_notes, with_sheet
 from inboxos.extract.finance.draft import DraftRow
 from inboxos.extract.finance.reader import finish
 from inboxos.extract.forms import Form, Say, say_in
@@ -27,6 +27,7 @@ class Interview:
     def __init__(self, draft: Draft, context: Context, model: Model | None) -> None:
         self._draft, self._context, self._model = draft, context, model
         self._finance = draft.finance if draft.finance.rows else replace(draft.finance, rows=(_UNREAD_ROW,))
+        self._sheets = dict(draft.sheets)
         self._answered: dict[str, dict[str, str]] = {}
 
     def route(self, wanted: Sequence[str]) -> tuple[str, ...]:
@@ -61,11 +62,13 @@ class Interview:
             ]
         else:
             items = [as_item(module, forms[0].sheet, changes[0])]
-        return [self._noted(item, excerpt) for item in items]
+        objections = [form.objections(answer) for form, answer in zip(forms, answers, strict=True)]
+        return [self._noted(item, excerpt, each) for item, each in zip(items, objections, strict=True)]
 
     def _sheet(self, module: Module) -> Sheet:
-        sheets = self._draft.sheets
-        return sheets[module.name] if module.name in sheets else read_sheet(module, self._draft.letter)
+        if module.name not in self._sheets:
+            self._sheets[module.name] = read_sheet(module, self._draft.letter)
+        return self._sheets[module.name]
 
     def _forms(self, name: str) -> list[Form]:
         """One for each row."""
@@ -103,10 +106,6 @@ class Interview:
         options = [option for form in forms for option in form.shown]
         return make_excerpt(self._draft.letter, names, options, generous=generous)
 
-    def _noted(self, item: Item, excerpt: Excerpt) -> Item:
-        cells = dict(item.cells)
-        if excerpt.note:
-            cells["Evidence"] = f"{cells.get('Evidence') or ''}\n{excerpt.note}".strip()
-        if self._draft.masked:
-            cells["Subject"] = self._draft.letter.subject
-        return replace(item, cells=cells)
+    def _noted(self, item: Item, excerpt: Excerpt, objections: list[str]) -> Item:
+        item = with_notes(item, evidence=[excerpt.note], doubts=objections)
+        return replace(item, cells=item.cells | {"Subject": self._draft.letter.subject}) if self._draft.masked else item

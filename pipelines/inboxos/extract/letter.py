@@ -14,7 +14,7 @@ from inboxos.extract.values.people import domain_name
 from inboxos.mail.model import Address, Link
 
 _MOST_LINKS = 80
-_LONGEST_URL = 2_000
+_LONGEST_LINK = 2_000
 _MOST_FILES = 5
 _LONGEST_HEADER = 300
 _OFFER_PROPERTIES = {
@@ -52,7 +52,7 @@ def open_letter(content: Content) -> Letter:
     mail = content.mail
     lines = own_lines(mail)
     sent = content.received.date() if content.received else None
-    body = Passage(text="\n".join(lines), sent=sent, sender=mail.sender.address)
+    body = Passage(text="\n".join(lines), sent=sent, sender=mail.sender.address[:_LONGEST_HEADER])
     by_proxy = is_robot(mail.sender) and mail.reply_to.name and not is_robot(mail.reply_to)
     author = mail.reply_to if by_proxy and "list-unsubscribe" not in mail.headers else mail.sender
     files = [each for each in content.attachments if each.content.text][:_MOST_FILES]
@@ -82,7 +82,7 @@ def is_free_mail(sender: Address) -> bool:
 
 
 def _is_usable(link: Link) -> bool:
-    return link.url != MASK and len(link.url) <= _LONGEST_URL
+    return link.url != MASK and len(link.text) + len(link.url) <= _LONGEST_LINK
 
 
 def _declared_offer(html: str) -> dict[str, str]:

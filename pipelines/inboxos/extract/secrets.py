@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from inboxos.attachments.model import Attachment
 from inboxos.extract import secret_words as words
-from inboxos.extract.compact import URL
+from inboxos.extract.compact import LONGEST_TEXT, URL
 from inboxos.extract.context import Content
 from inboxos.extract.values.labels import fold
 from inboxos.mail.model import Link
 
 MASK = "[hidden]"
 _REACH = 160  # Characters between the words that announce a secret and the secret.
+_MOST_LINKS = 300
 _LONGEST_SIGN_IN_MAIL = 4_000  # Characters. A longer mail with such a subject is an article.
 _CODE = re.compile(
     r"(?<![\w.,/#€$£+-])(?<!\d:)(?:\d{3,4}[ -]\d{3,4}|\d(?: \d){3,7}|(?:[A-Z]-)?\d{4,10}|[A-Z0-9]{3,5}-[A-Z0-9]{3,5}"
@@ -27,12 +28,13 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 def without_secrets(content: Content) -> tuple[Content, bool]:
     """The content with its secrets blanked, and whether it held a sign-in code."""
     mail = content.mail
-    signs_in = len(mail.text) < _LONGEST_SIGN_IN_MAIL and words.SIGN_IN_SUBJECT.within(fold(mail.subject))
-    codes = _codes(f"{mail.subject}\n{mail.text}", signs_in)
-    urls = {link.url for link in mail.links if signs_in or _is_secret(link.url, link.text, button=True)}
+    links, title = mail.links[:_MOST_LINKS], mail.subject[:LONGEST_TEXT]
+    signs_in = len(mail.text) < _LONGEST_SIGN_IN_MAIL and words.SIGN_IN_SUBJECT.within(fold(title))
+    codes = _codes(f"{title}\n{mail.text[:LONGEST_TEXT]}", signs_in)
+    urls = {link.url for link in links if signs_in or _is_secret(link.url, link.text, button=True)}
     blanker = _Blanker(codes, urls, signs_in)
     subject, text = blanker.text(mail.subject), blanker.text(mail.text)
-    mail = replace(mail, subject=subject, text=text, links=tuple(map(blanker.link, mail.links)))
+    mail = replace(mail, subject=subject, text=text, links=tuple(map(blanker.link, links)))
     return replace(content, mail=mail, attachments=tuple(map(_attached, content.attachments))), bool(codes)
 
 
@@ -40,7 +42,7 @@ def _attached(attachment: Attachment) -> Attachment:
     if attachment.file.media_type != "message/rfc822":
         return attachment
     text = attachment.content.text
-    blanked = _Blanker(_codes(text, signs_in=False), set(), all_urls=False).text(text)
+    blanked = _Blanker(_codes(text[:LONGEST_TEXT], signs_in=False), set(), all_urls=False).text(text)
     return replace(attachment, content=replace(attachment.content, text=blanked))
 
 
@@ -49,11 +51,12 @@ class _Blanker:
         self._codes, self._urls, self._all_urls = codes, urls, all_urls
 
     def text(self, text: str) -> str:
-        text = URL.sub(self._url, text)
+        """Only the head is blanked, as no row quotes a sentence or a link from further down."""
+        text, tail = URL.sub(self._url, text[:LONGEST_TEXT]), text[LONGEST_TEXT:]
         if self._codes:
             for pattern in (_WORD, _CODE):
                 text = pattern.sub(lambda match: MASK if match[0].rstrip(".,") in self._codes else match[0], text)
-        return text
+        return text + tail
 
     def link(self, link: Link) -> Link:
         is_secret = link.url in self._urls or not self._codes.isdisjoint(re.findall(r"[\w-]+", link.url))
@@ -68,7 +71,7 @@ class _Blanker:
 
 
 def _is_secret(url: str, lead: str, *, button: bool) -> bool:
-    named = (words.SECRET_BUTTON if button else words.SECRET_LINK).within(fold(lead))
+    named = (words.SECRET_BUTTON if button else words.SECRET_LINK).within(fold(lead[:_REACH]))
     return named or bool(words.SECRET_ADDRESS.search(url) and _TOKEN.search(url, 10))
 
 

@@ -91,7 +91,8 @@ def _company(letter: Letter, segments: list[str]) -> Finding:
     key = "" if is_free_mail(letter.author) else domain_name(letter.author.address).replace("-", "")
     for part in segments:
         squeezed = fold(part).replace(" ", "")
-        akin = len(key) > 2 and len(squeezed) > 2 and (key[:6] in squeezed or squeezed[:7] in key)
+        is_part = len(squeezed) > 2 and squeezed[:7] in key and not words.ROLE.within(fold(part))
+        akin = len(key) > 2 and (key[:6] in squeezed or is_part)
         if _COMPANY.fullmatch(part) or (akin and part.count(" ") < 6 and not re.search(r"\.[a-z]{2,}$|:", part)):
             return Finding(letter.quote(part))
     return Finding(domain_owner(letter), guess=True)

@@ -102,7 +102,7 @@ def _sender(letter: Letter) -> Candidate | None:
     name = tidy_name(organisation_of(letter.author))
     spelt = domain_in(letter.body.text, letter.author.address)
     if not name or (spelt and looks_like_a_person(letter.author)):
-        return domain_owner(letter) or letter.quote(letter.author.address, place="From")
+        return domain_owner(letter) or (letter.quote(name, place="From") if name else None)
     return letter.quote(name, str(letter.author), "From")
 
 

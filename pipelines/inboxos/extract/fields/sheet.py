@@ -45,14 +45,18 @@ def with_sheet(item: Item, module: Module, sheet: Sheet, by_model: Sheet) -> Ite
     findings = {name: by_model.get(name, finding) for name, finding in sheet.items()}
     flags = {field.name for field in module.fields if field.type is FieldType.FLAG}
     cells: Cells = {name: each.value == "true" if name in flags else each.value for name, each in findings.items()}
-    evidence = [
-        item.cells.get("Evidence"),
-        *(evidence_line(name, each.best) for name, each in findings.items() if each.best),
-    ]
-    doubts = [item.cells.get("Review_Reason"), *(finding.doubt for finding in findings.values())]
-    cells["Evidence"] = "\n".join(str(line) for line in evidence if line) or None
-    cells["Review_Reason"] = " ".join(str(doubt) for doubt in doubts if doubt) or None
-    cells["Needs_Review"] = any(doubts)
     if by_model.keys() & sheet.keys():
         cells["Method"] = "model"
-    return replace(item, cells=item.cells | cells)
+    return with_notes(
+        replace(item, cells=item.cells | cells),
+        evidence=[evidence_line(name, finding.best) for name, finding in findings.items() if finding.best],
+        doubts=[finding.doubt for finding in findings.values()],
+    )
+
+
+def with_notes(item: Item, *, evidence: list[str], doubts: list[str]) -> Item:
+    """The item with further lines of Evidence and of Review_Reason."""
+    cells = dict(item.cells)
+    for name, lines in (("Evidence", evidence), ("Review_Reason", doubts)):
+        cells[name] = "\n".join(str(line) for line in (cells.get(name), *lines) if line) or None
+    return replace(item, cells=cells | {"Needs_Review": bool(cells["Review_Reason"])})

@@ -1,16 +1,19 @@
 """Routing with no model."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from inboxos.extract.context import Content, Context
-from inboxos.extract.finance.draft import Likelihood
+from inboxos.extract.finance.draft import FinanceDraft
+from inboxos.extract.finance.kinds import ANY_KIND
 from inboxos.extract.letter import Letter
-from inboxos.extract.routing.signals import find_signals
+from inboxos.extract.routing.signals import find_signals, header_signals
 from inboxos.extract.routing.weights import KINDS, NONE, START, WEIGHTS
 from inboxos.extract.values.labels import Words, fold
 from inboxos.modules import Module
 
 _TOSS_UP = 0.75  # Points between two kinds, below which the rules are no better than a coin.
+_SURE = 6.0  # Points at which a kind holds even for mail that may be finance.
 _WORDS_NEEDED = 2  # Of a user's module, in the body. One in the subject is enough.
 
 
@@ -24,23 +27,40 @@ class Routing:
         return tuple(sorted({*kinds, *self.besides} - {NONE}))
 
 
-def route(content: Content, letter: Letter, context: Context, finance: Likelihood, *, signs_in: bool) -> Routing:
+def route(content: Content, letter: Letter, context: Context, finance: FinanceDraft, *, signs_in: bool) -> Routing:
     modules = context.prompts.modules
-    signals = find_signals(content, letter, context.owner_addresses, signs_in=signs_in)
-    if "bounce or automatic reply" in signals:
+    headers = header_signals(content.mail)
+    if headers["bounce or automatic reply"]:
         return Routing(kind=NONE)  # It may hold a whole invoice, which is not thereby a new one.
     own = tuple(name for name, module in modules.items() if module.words and _has_words(letter, module))
-    if finance == "yes":
-        return Routing(kind="finance" if "finance" in modules else NONE, besides=own)
-    points = _points(signals)
+    if finance.likelihood == "yes":
+        return _among(modules, Routing(kind="finance", besides=own))
+    points = {NONE: _SURE, "crm": 0.0}
+    if not headers["reply on a list"]:
+        points = _points(find_signals(content, letter, context.owner_addresses, signs_in=signs_in))
     first, second = sorted(points, key=lambda kind: -points[kind])[:2]
-    unsure = points[first] - points[second] < _TOSS_UP
-    kind, rival = (name if name in modules else NONE for name in (first, second))
-    return Routing(
-        kind=kind,
-        rival=rival if unsure and rival != kind else None,
-        besides=(*own, "finance") if finance == "maybe" else own,
+    if finance.likelihood == "no":
+        rival = second if points[first] - points[second] < _TOSS_UP else None
+        return _among(modules, Routing(kind=first, rival=rival, besides=own))
+    if first == NONE or points[first] < _SURE:
+        return _among(modules, Routing(kind="finance", besides=own))
+    return _among(
+        modules, Routing(kind=first, besides=own if _only_talks_of_money(first, letter, finance) else (*own, "finance"))
     )
+
+
+def _only_talks_of_money(kind: str, letter: Letter, finance: FinanceDraft) -> bool:
+    """News and offers are full of prices and invoices. One's own charge has a number, or is named in the subject."""
+    if any(row["Reference"].value for row in finance.rows):
+        return False
+    return kind == "intel" or (kind == "promotions" and not ANY_KIND.within(fold(letter.subject)))
+
+
+def _among(modules: Collection[str], routing: Routing) -> Routing:
+    """Mail of a module that is switched off goes nowhere, and not to the next best one."""
+    kind, rival = (name if name in modules else NONE for name in (routing.kind, routing.rival or routing.kind))
+    besides = tuple(name for name in routing.besides if name in modules)
+    return Routing(kind=kind, rival=rival if rival != kind else None, besides=besides)
 
 
 def _points(signals: dict[str, float]) -> dict[str, float]:

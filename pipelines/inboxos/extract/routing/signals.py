@@ -31,10 +31,10 @@ _DISCUSSION_HEADERS = ("mailing-list", "x-mailing-list", "x-beenthere", "x-mailm
 def find_signals(
     content: Content, letter: Letter, owner_addresses: frozenset[str], *, signs_in: bool
 ) -> dict[str, float]:
-    found = _of_headers(content.mail) | _of_sender(letter) | _of_subject(letter) | _of_text(letter)
+    found = header_signals(content.mail) | _of_sender(letter) | _of_subject(letter) | _of_text(letter)
     found |= {f"label {fold(label).removeprefix('category ')}": True for label in content.labels}
     is_bulk = bool(found["bulk headers"] or found["footer"])
-    is_faceless = any(found[f"{kind} sender"] for kind in ("robot", "notice", "news", "offer", "role"))
+    is_faceless = any(found[f"{kind} sender"] for kind in ("robot", "notice", "news", "offer", "role", "brand"))
     found["sign-in code"] = signs_in
     found["from the owner"] = letter.author.address in owner_addresses
     found["person on a list"] = found["discussion list"] and found["person sender"]
@@ -51,7 +51,7 @@ def find_signals(
     return {name: min(1.0, strength) for name, strength in found.items() if strength > 0}
 
 
-def _of_headers(mail: Mail) -> dict[str, float]:
+def header_signals(mail: Mail) -> dict[str, float]:
     def header(name: str) -> str:
         return mail.headers.get(name, "").lower()
 
@@ -72,6 +72,7 @@ def _of_headers(mail: Mail) -> dict[str, float]:
 def _of_sender(letter: Letter) -> dict[str, float]:
     mailbox, _, domain = letter.author.address.partition("@")
     sender = fold(f"{letter.author.name} {mailbox}")
+    name = fold(letter.author.name).replace(" ", "")
     with_host = f"{sender} {fold(domain.rsplit('.', 2)[0]) if domain.count('.') > 1 else ''}"
     found = {
         "robot sender": is_robot(letter.author),
@@ -84,6 +85,7 @@ def _of_sender(letter: Letter) -> dict[str, float]:
         **found,
         "role sender": words.ROLE_SENDER.within(fold(mailbox)),
         "person sender": person,
+        "brand sender": not person and bool(name) and name[:5] in domain.replace("-", ""),
         "free mail": is_free_mail(letter.author),
     }
 

@@ -6,13 +6,11 @@ START = (2.0, 1.0, 0.0, 0.0)
 
 WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     # signal: (none, crm, intel, promotions)
-    "bounce or automatic reply": (30, 0, 0, 0),
     "sign-in code": (8, 0, 0, 0),
     "generated": (3, -4, 0, 0),
     "bulk headers": (0, -4, 1, 1),
     "footer": (0, -4, 1, 1),
     "discussion list": (4, -4, 0, -1),
-    "reply on a list": (15, 0, 0, 0),
     "reply": (0, 2, -4, -4),
     "from the owner": (0, -30, 0, 0),
     "label promotions": (0, -3, 1, 2.5),
@@ -27,6 +25,7 @@ WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     "news sender": (0, -3, 1.5, 1),
     "offer sender": (0, -2, 0, 2),
     "role sender": (0, -1.5, 0, 0),
+    "brand sender": (0, -1, 0, 0),
     "person sender": (0, 1, 0, -0.5),
     "free mail": (1.5, 0, -1, -1),
     "offer subject": (0, 0, 0, 2.5),

@@ -70,7 +70,8 @@ nachrichten, neuigkeiten, ausgabe, *rückblick, *überblick, *briefing, rundbrie
 de la semaine, quotidien*, l essentiel, boletín, noticias, semanal, edición, resumen, de la semana, diario, revista,
 actualidad, notizie, notiziario, settimanale, rassegna, edizione, della settimana, bollettino, giornale,
 *nieuwsbrief, *nieuws, weekoverzicht, editie, van de week, deze week, wekelijks*, *krant,
-boletim, edição, nyhetsbrev*, nyhedsbrev*, nyheter, biuletyn, tygodnia, wiadomości, новости, дайджест, *ニュース*, *周刊*
+boletim, edição, nyhetsbrev*, nyhedsbrev*, nyheter, biuletyn, tygodnia, wiadomości, новости,
+дайджест, *ニュース*, *周刊*
 """)
 
 NEWS = Words("""
@@ -201,8 +202,9 @@ nepasrepondre, no responder, noresponder, non rispondere, keine antwort, niet be
 """)
 NOTICE_SENDER = Words("""
 alert*, notif*, notice*, security, account, accounts, verify, auth, status, monitor*, root, cron, admin*, postmaster,
-webmaster, tracking, shipping, shipment*, delivery, calendar, reminder*, builds, ci, support, helpdesk, versand,
-suivi, envios, *feeds, rss
+webmaster, tracking, shipping, shipment*, delivery, orders, order, billing, invoice*, receipt*, payment*, booking*,
+confirm*, bestell*, rechnung*, commande*, factur*, pedido*, ordini, fattur*, factuur*, faktur*, calendar, reminder*,
+builds, ci, support, helpdesk, versand, suivi, envios, *feeds, rss
 """)
 NEWS_SENDER = Words("""
 *newsletter*, *news, digest, editor*, briefing, weekly, daily, bulletin, redaktion, redaction, redaccion, redazione,
@@ -214,7 +216,7 @@ angebot*, aktion*, offres, boutique, ofertas, tienda, negozio, aanbieding*, acti
 """)
 ROLE_SENDER = Words("""
 info, hello, hallo, hola, ciao, bonjour, team, service*, contact, kontakt, mail, email, update*, announce*, community,
-members, membership, customer*, kundenservice, orders, billing, help, list, lists, owner
+members, membership, customer*, kundenservice, help, list, lists, owner
 """)
 
 FREE_MAIL = Words("""

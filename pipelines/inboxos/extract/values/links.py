@@ -20,7 +20,7 @@ navigateur, mentions légales, baja, navegador, privacidad, iscrizione, facebook
 
 
 def find_links(links: Iterable[Link]) -> list[Candidate]:
-    """One candidate for each address, labelled with the link's words. Unsubscribing, sharing and the like are left out."""
+    """One candidate for each address, labelled with the link's words. Unsubscribing and the like are left out."""
     found: dict[str, Candidate] = {}
     for link in links:
         text = fold(link.text)
