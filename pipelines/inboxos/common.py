@@ -95,7 +95,7 @@ class Installation:
     def archive(self) -> Archive:
         return Archive(self.store)
 
-    @property
+    @cached_property
     def cursors(self) -> Cursors:
         return Cursors(self.store)
 

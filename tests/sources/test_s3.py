@@ -109,9 +109,9 @@ class TestSeaweedFS:
         (batch,) = source.batches(None, 10)
         assert (batch.mails, [each.failed for each in batch.passed_over]) == ([], [True])
 
-    def test_prefix_gives_only_new_objects_and_leaves_out_our_own(self, upload):
-        root, options = upload({"a.eml": MAILS[0], "own/b.eml": MAILS[1], "owner/c.eml": MAILS[2]})
-        importer = Importer(root, exclude=(f"{root}/own",), **options)
+    def test_prefix_gives_only_new_objects(self, upload):
+        root, options = upload({"a.eml": MAILS[0], "owner/c.eml": MAILS[2]})
+        importer = Importer(root, **options)
         assert sorted(importer.run().data) == [MAILS[0], MAILS[2]]
         upload({"0.eml": MAILS[3]})
         assert importer.run().data == [MAILS[3]]

@@ -139,5 +139,6 @@ def test_two_owners_in_one_bucket_share_nothing(bucket, monkeypatch):
         assert (run["archived"], run["rows_created"], run["documents"]) == (len(mails), len(mails), 1)
     assert json_lines("search", "A-00002", "--json", env={"INBOXOS_PREFIX": "ben"}) == []
     assert len(json_lines("export", "finance", env={"INBOXOS_PREFIX": "ben"})) == 1
+    assert "own archive" in inboxos("import", f"s3://{bucket.name}", env={"INBOXOS_PREFIX": "ben"}, status=2).stderr
     names = [each["Key"] for each in bucket.client.list_objects_v2(Bucket=bucket.name)["Contents"]]
     assert {name.partition("/")[0] for name in names} == {"ada", "ben"}

@@ -17,7 +17,6 @@ from inboxos.sources.discover import ImportOptions, ImportSource, discover
 from inboxos.store.record import Selection
 
 OVERHEAD = 1.15  # Of the mail's own size: the ledger, results and half-filled disk blocks.
-OWN_FOLDERS = ("documents", "leases", "ledger", "results", "runs", "state", "text", "eml/dead-letter")
 
 
 def import_mail(
@@ -64,14 +63,17 @@ def _options(installation: Installation, target: str) -> ImportOptions:
     # A folder that holds our own files, such as the user's home, must not feed them back in.
     own = [str(settings.inboxos_home.absolute() / name) for name in ("store", "cache", "owners")]
     if settings.s3:
-        root = f"s3://{settings.s3.bucket}/{settings.inboxos_prefix}".rstrip("/")
-        own += [f"{root}/{name}/" for name in OWN_FOLDERS]
+        archive = "/".join(filter(None, [f"s3://{settings.s3.bucket}", settings.inboxos_prefix, "eml/"]))
+        if archive.startswith(f"{target.rstrip('/')}/") and target.startswith("s3://"):
+            raise UsageError(
+                f"{target} holds InboxOS's own archive. Name the export, or a prefix such as eml/historical/."
+            )
     return ImportOptions(
         scratch=installation.cache / "scratch",
         readpst=settings.readpst_bin,
         start_offset=settings.start_offset_override,
         s3=(lambda: bucket.client) if bucket else None,
-        exclude=tuple(folder for folder in own if not target.startswith(folder)),
+        exclude=tuple(own),
     )
 
 

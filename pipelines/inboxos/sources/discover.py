@@ -91,9 +91,7 @@ def _in_bucket(target: str, options: ImportOptions) -> Discovery:
         return _named_file(target, entry, options)
     prefix = Prefix(client, bucket, f"{key}/" if name else key)
     root = f"{target}/" if name or not target.endswith("/") else target
-    ours = tuple(f"{own.rstrip('/')}/" for own in options.exclude)
-    ours = tuple(own for own in ours if own == root or not root.startswith(own))
-    entries = [entry for entry in prefix.entries() if not (root + entry.path).startswith(ours)]
+    entries = list(prefix.entries())
     if not entries:
         raise UsageError(f"{target} is no object, and has nothing to import under it. Check the key.")
     sources = _many_files(root.removesuffix("/"), entries, options, read_ahead=prefix.read_ahead)

@@ -15,4 +15,4 @@ class ImportOptions:
     readpst: str = "readpst"
     start_offset: int | None = None  # Read one mbox from the first separator at or after this byte.
     s3: "Callable[[], S3Client] | None" = None
-    exclude: tuple[str, ...] = ()  # Local folders and s3:// prefixes that a scan leaves out.
+    exclude: tuple[str, ...] = ()  # Local folders that a scan leaves out.

@@ -11,9 +11,11 @@ from inboxos.store.base import Store
 class Cursors:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._last: tuple[str, bytes | None] | None = None
 
     def get(self, source: str, *, live: bool) -> dict[str, Any] | None:
-        data = self._store.get(_name(source, live))
+        data = self._store.get(name := _name(source, live))
+        self._last = name, data
         try:
             cursor: dict[str, Any] = orjson.loads(data or b"")["cursor"]
         except ValueError:
@@ -21,7 +23,10 @@ class Cursors:
         return cursor
 
     def set(self, source: str, cursor: dict[str, Any], *, live: bool) -> None:
-        self._store.put(_name(source, live), orjson.dumps({"source": source, "cursor": cursor}))
+        entry = _name(source, live), orjson.dumps({"source": source, "cursor": cursor})
+        if entry != self._last:
+            self._store.put(*entry)
+            self._last = entry
 
 
 def _name(source: str, live: bool) -> str:
