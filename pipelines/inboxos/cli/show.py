@@ -60,13 +60,9 @@ def _heading(mail: dict[str, Any]) -> dict[str, object]:
         "Last failure": failure and "{step}, {kind}: {reason}".format_map(failure),
         "Unreadable": mail["unreadable"],
         "Archived as": mail["eml"],
-        "Seen in": "\n".join(_sighting(source, place) for source, place in mail["seen"].items()),
+        "Seen in": "\n".join(f"{source} ({place})" for source, place in mail["seen"].items()),
         "Files": "\n".join(map(_file, mail["files"])),
     }
-
-
-def _sighting(source: str, place: str) -> str:
-    return f"{source}: {place}"
 
 
 def _file(file: dict[str, Any]) -> str:

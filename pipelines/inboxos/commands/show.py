@@ -1,5 +1,6 @@
 """All that is known of one mail."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from inboxos.store.record import DONE, Record
 from inboxos.store.results import Result
 
 MOST_NAMED = 10
+_KEY = re.compile(r"[0-9a-fA-F]{1,32}(?:-\d+)?")
 
 
 def show_mail(installation: Installation, name: str) -> dict[str, Any]:
@@ -34,18 +36,23 @@ def show_mail(installation: Installation, name: str) -> dict[str, Any]:
 
 
 def _find(installation: Installation, name: str) -> Record:
-    try:
-        return find_record(installation, name)
-    except UsageError:
-        with open_index(installation) as index:
-            keys = index.with_message_id(storable(name).strip().removeprefix("<").removesuffix(">") or "<>", MOST_NAMED)
-        if len(keys) > 1:
-            raise UsageError(f"Several mails have that Message-ID. Give one of their keys: {', '.join(keys)}") from None
-        if keys:
-            return find_record(installation, keys[0])
-        if "@" in name:
-            raise UsageError("No mail has that Message-ID. `inboxos search` finds a mail's key.") from None
-        raise
+    message_id = storable(name).strip().removeprefix("<").removesuffix(">")
+    if not message_id or _KEY.fullmatch(name.strip()):
+        try:
+            return find_record(installation, name)
+        except UsageError:  # Some Message-IDs look like keys.
+            if not (message_id and (keys := _keys_of(installation, message_id))):
+                raise
+    elif not (keys := _keys_of(installation, message_id)):
+        raise UsageError("No mail has that key or Message-ID. `inboxos search` finds a mail's key.")
+    if len(keys) > 1:
+        raise UsageError(f"Several mails have that Message-ID. Give one of their keys: {', '.join(keys)}")
+    return find_record(installation, keys[0])
+
+
+def _keys_of(installation: Installation, message_id: str) -> list[str]:
+    with open_index(installation) as index:
+        return index.with_message_id(message_id, MOST_NAMED)
 
 
 def _content(installation: Installation, record: Record, result: Result | None) -> dict[str, Any]:

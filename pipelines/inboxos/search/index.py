@@ -28,6 +28,7 @@ INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
 COMMIT;
 PRAGMA journal_mode = WAL;
 """
+MOST_RANKED = 25_000  # Words that match more mails than this say little of any, and scoring them all takes long.
 _RANK = "bm25(words, 8, 4, 2, 1)"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -108,7 +109,7 @@ class Index:
         return [key for (key,) in rows]
 
     def find(self, query: Query, limit: int | None) -> Iterator[str]:
-        """Keys, the best match first. Among equals, and with no words to match, the newest is first."""
+        """Keys, the best match first. Among equals, and where there is no ranking, the newest is first."""
         conditions = [
             *(("instr(labels, ?)", label) for label in query.labels),
             *(("instr(modules, ?)", module) for module in query.modules),
@@ -116,16 +117,19 @@ class Index:
             *([("received < ?", query.before.isoformat())] if query.before else []),
             *([("(has_files OR attachments != ?)", "")] if query.has_attachment else []),
         ]
-        source, order = "mails", "received DESC"
+        source = "mails"
         if terms := [*map(_term, query.phrases), *(f"sender : {_term(sender)}" for sender in query.senders)]:
             source = "words CROSS JOIN mails ON id = words.rowid"
             conditions.append(("words MATCH ?", " ".join(dict.fromkeys(terms))))
-        if query.phrases:
-            order = f"{_RANK}, {order}"
         if not conditions:
             return iter(())
         where, values = zip(*dict.fromkeys(conditions), strict=True)
-        select = f"SELECT key FROM {source} WHERE {' AND '.join(where)} ORDER BY {order} LIMIT ?"
+        matches = f"FROM {source} WHERE {' AND '.join(where)}"
+        ranked = (
+            query.phrases
+            and not self._db.execute(f"SELECT 1 {matches} LIMIT 1 OFFSET {MOST_RANKED}", values).fetchall()
+        )
+        select = f"SELECT key {matches} ORDER BY {f'{_RANK}, ' if ranked else ''}received DESC LIMIT ?"
         return (key for (key,) in self._db.execute(select, (*values, -1 if limit is None else limit)))
 
 

@@ -52,7 +52,7 @@ def parse_query(text: str) -> Query:
 
 
 def tag(name: str) -> str:
-    """A label or module as it is compared. Each level of a nested label stands between slashes, and so matches alone."""
+    """A label or module as it is compared. Each level of a nested label is between slashes, so it matches alone."""
     levels = (" ".join(tokens(level)) or ascii(level) for level in re.split(r"[/\\.]", name) if level)
     return f"/{'/'.join(levels)}/"
 

@@ -20,8 +20,8 @@ _FROM = re.compile(rb"\n(>*From )")
 _LEAD = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*(?:>*From (?![ \t]*:).*\n)?")
 # The first frames a mail in the mbox that it came from, and would mislead in this one. The second is written anew.
 _STALE = re.compile(rb"(?im)^(?:content-length|x-gmail-labels):.*\n(?:[ \t].*\n)*")
-_BARE = b"From -\n"
-_NEXT = _BARE + b"Subject: next\n\n"
+_UNDATED = "Thu Jan  0 00:00:00 1970"  # The line needs a date, and a real one would be taken for the mail's own.
+_NEXT = b"From -\nSubject: next\n\n"
 
 
 def write_mbox(file: BinaryIO, installation: Installation, records: Iterable[Record]) -> None:
@@ -32,32 +32,34 @@ def write_mbox(file: BinaryIO, installation: Installation, records: Iterable[Rec
         if entry is None:
             message = f"An mbox cannot hold mail {record.key} exactly. It is in the file, but will get another key."
             installation.reporter.event("warning", message=message)
-        file.write(entry or _entry(_BARE + b">" + _BARE, data))
+        file.write(entry or _entry(_separator(record), _labelled(data, record.labels)))
 
 
 def _entries(record: Record, data: bytes) -> Iterator[bytes]:
     """Ways to write the mail, the best first. A key can rest on every byte, so not all of them keep it."""
-    separator = _BARE  # A date here would be taken for the mail's own.
-    if record.received:
-        # With Takeout's "@xxx", an import does not take the file's name for a label.
-        day = time.asctime(datetime.fromisoformat(record.received).timetuple())
-        separator = f"From {record.key}@xxx {day}\n".encode()
-    yield _entry(separator, _labelled(data, record.labels))
-    yield _entry(separator, data)
-    yield _entry(separator, data) + b"\n"
-    yield _entry(separator + b">" + _BARE, data)  # Lets what has no header at all count as a mail.
+    separator, headers = _separator(record), Splitter().mail(data).headers
+    if gmail_labels(headers) == tuple(record.labels) and not headers.get(b"content-length"):
+        yield _entry(separator, data)
+    for form in (_labelled(data, record.labels), data):
+        yield _entry(separator, form)
+        yield _entry(separator, form) + b"\n"  # Keeps a mail that was cut short from swallowing the next.
+    yield _entry(separator + b">" + separator, data)  # Lets what has no header at all count as a mail.
+
+
+def _separator(record: Record) -> bytes:
+    """With Takeout's "@xxx", an import does not take the file's name for a label."""
+    day = time.asctime(datetime.fromisoformat(record.received).timetuple()) if record.received else _UNDATED
+    return f"From {record.key}@xxx {day}\n".encode()
 
 
 def _labelled(data: bytes, labels: list[str]) -> bytes:
     mail = Splitter().mail(data)
-    if gmail_labels(mail.headers) == tuple(labels) and not mail.headers.get(b"content-length"):
-        return data
-    head = _STALE.sub(b"", _LEAD.sub(b"", mail.source[: mail.start], count=1))
-    if labels:
-        quoted = ('"' + label.replace('"', '""') + '"' if re.search('[,"]', label) else label for label in labels)
-        field = f"X-Gmail-Labels: {header_text(' '.join(','.join(quoted).splitlines()))}\n".encode()
-        head = (field.replace(b"\n", b"\r\n") if head.endswith(b"\r\n") else field) + head
-    return head + mail.source[mail.start :]
+    head = _LEAD.sub(b"", mail.source[: mail.start], count=1)
+    quoted = ('"' + label.replace('"', '""') + '"' if re.search('[,"]', label) else label for label in labels)
+    field = f"X-Gmail-Labels: {header_text(' '.join(','.join(quoted).splitlines()))}\n".encode()
+    if head.endswith(b"\r\n"):
+        field = field.replace(b"\n", b"\r\n")
+    return field + (_STALE.sub(b"", head) or b"\n") + mail.source[mail.start :]
 
 
 def _entry(separator: bytes, data: bytes) -> bytes:

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from inboxos.commands.export.text_formats import NUMBER
 from inboxos.errors import UsageError
-from inboxos.rows import Cell, Cells, Column, FieldType
+from inboxos.rows import Cells, Column, FieldType
 
 MOST_ROWS = 1_048_575  # Below the headings.
 LONGEST_CELL = 32_767  # In UTF-16 units.
