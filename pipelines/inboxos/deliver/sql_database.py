@@ -78,7 +78,7 @@ class Database:
         first = next(iter(error.orig.args), "") if error.orig else ""
         code = first if isinstance(first, int) else None
         if self.file or not error.params:
-            cause = " ".join(str(error.orig).split()).rstrip(".")
+            cause = " ".join(str(error.orig).split()).rstrip(".?")
         else:  # A server quotes the values that it was sent.
             cause = type(error.orig).__name__ + (f" {code}" if code else "")
         if password := self.engine.url.password:
