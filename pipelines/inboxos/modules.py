@@ -2,15 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from inboxos.errors import UsageError
+from inboxos.prompt_file import PromptFile
 from inboxos.rows import LEADING_COLUMNS, TRAILING_COLUMNS, Column, FieldType
 
 CLASSIFY_FILE = "inboxos-classify.md"
@@ -88,7 +86,7 @@ def load_prompts(folder: Path | None = None) -> Prompts:
             "Set OPENCODE_PROMPT_DIR to the folder that holds them."
         )
     paths = shipped | own
-    classify = _File(paths.pop(CLASSIFY_FILE, shipped_folder() / CLASSIFY_FILE), _OPENCODE_KEYS)
+    classify = PromptFile(paths.pop(CLASSIFY_FILE, shipped_folder() / CLASSIFY_FILE), _OPENCODE_KEYS)
     modules = filter(None, (_module(path) for _, path in sorted(paths.items())))
     return Prompts(
         classify=classify.prompt(),
@@ -114,7 +112,7 @@ def wording(description: str, fields: tuple[Field, ...], prompt: str) -> str:
 
 
 def _pinned_model() -> str:
-    file = _File(shipped_folder() / CLASSIFY_FILE, _OPENCODE_KEYS)
+    file = PromptFile(shipped_folder() / CLASSIFY_FILE, _OPENCODE_KEYS)
     return file.text(file.head, "model", needed=True)
 
 
@@ -134,7 +132,7 @@ def _files(folder: Path) -> dict[str, Path]:
 
 
 def _module(path: Path) -> Module | None:
-    file, name = _File(path, _MODULE_KEYS), path.stem.removeprefix(MODULE_PREFIX)
+    file, name = PromptFile(path, _MODULE_KEYS), path.stem.removeprefix(MODULE_PREFIX)
     if name in _RESERVED_MODULES:
         raise file.fault(f"the module name {name!r} is reserved. Rename the file")
     enabled = file.text(file.head, "enabled").lower() or "true"
@@ -157,7 +155,7 @@ def _module(path: Path) -> Module | None:
     )
 
 
-def _fields(file: "_File") -> tuple[Field, ...]:
+def _fields(file: PromptFile) -> tuple[Field, ...]:
     specs = file.head.get("fields")
     if not isinstance(specs, dict) or not specs:
         raise file.fault("`fields` must list the columns, one to a line, such as `Carrier: {type: line}`")
@@ -173,7 +171,7 @@ def _fields(file: "_File") -> tuple[Field, ...]:
     return tuple(_field(file, name, spec if isinstance(spec, dict) else {"type": spec}) for name, spec in specs.items())
 
 
-def _field(file: "_File", name: str, spec: dict[str, Any]) -> Field:
+def _field(file: PromptFile, name: str, spec: dict[str, Any]) -> Field:
     where = f" of the field {name}"
     file.allow(spec, _FIELD_KEYS, where)
     kind, fallback = file.text(spec, "type", where, needed=True), file.text(spec, "fallback", where)
@@ -186,63 +184,3 @@ def _field(file: "_File", name: str, spec: dict[str, Any]) -> Field:
         raise file.fault(f"`fallback`{where} must be one of {', '.join(_FALLBACKS)}, on a line or a text")
     about, labels = file.text(spec, "about", where), file.texts(spec, "labels", where)
     return Field(name=name, type=FieldType(kind), about=about, choices=choices, labels=labels, fallback=fallback)
-
-
-class _Loader(yaml.BaseLoader):
-    """Leaves every scalar as text, so that a choice may be `no` or `007`, and refuses a repeated key."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is repeated", problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
-
-
-class _File:
-    """One prompt file, split. Each of its faults is told with its path."""
-
-    def __init__(self, path: Path, keys: Collection[str]) -> None:
-        self.path = path
-        try:
-            match = re.fullmatch(r"(?ms)(\s*^---[ \t]*$.*?)^---[ \t]*$(.*)", path.read_text("utf-8-sig"))
-            head = yaml.load(match[1], _Loader) if match else None
-        except OSError as error:
-            raise self.fault(f"it cannot be read: {error.strerror}") from error
-        except UnicodeDecodeError as error:
-            raise self.fault("it is not UTF-8 text. Save it as UTF-8") from error
-        except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
-            place, problem = f" at line {mark.line + 1}" if mark else "", getattr(error, "problem", "a stray character")
-            raise self.fault(f"its front matter is not valid YAML{place}: {problem}") from error
-        if not match or not isinstance(head, dict):
-            raise self.fault("it has no front matter. Begin it with `key: value` lines between two `---` lines")
-        self.head: dict[str, Any] = head
-        self._prompt: str = match[2].strip()
-        self.allow(head, keys)
-
-    def fault(self, cause: str) -> UsageError:
-        return UsageError(f"The prompt file {self.path} is broken: {cause}.")
-
-    def prompt(self) -> str:
-        if not self._prompt:
-            raise self.fault("it has no prompt. Write one after the second `---` line")
-        return self._prompt
-
-    def allow(self, spec: dict[str, Any], keys: Collection[str], where: str = "") -> None:
-        for key in spec:
-            if key not in keys:
-                raise self.fault(f"the key {key!r}{where} is unknown. The keys are {', '.join(keys)}")
-
-    def text(self, spec: dict[str, Any], key: str, where: str = "", *, needed: bool = False) -> str:
-        value = spec.get(key, "")
-        if not isinstance(value, str) or (needed and not value.strip()):
-            raise self.fault(f"`{key}`{where} must be given as text")
-        return value.strip()
-
-    def texts(self, spec: dict[str, Any], key: str, where: str = "") -> tuple[str, ...]:
-        values = spec.get(key) or []
-        if not isinstance(values, list) or not all(isinstance(value, str) and value.strip() for value in values):
-            raise self.fault(f"`{key}`{where} must be a list, such as [one, two]")
-        return tuple(dict.fromkeys(value.strip() for value in values))

@@ -1,8 +1,9 @@
 """A mail's own words: its text without quoted history, footers and links."""
 
 import re
+from collections.abc import Sequence
 
-from inboxos.extract.routing.words import FOOTER
+from inboxos.extract.routing.words import FOOTER, SPONSOR
 from inboxos.extract.values.labels import Words, fold
 from inboxos.mail.model import Mail
 
@@ -87,6 +88,13 @@ def paragraphs(lines: list[str]) -> list[str]:
 
 def _is_small_print(paragraph: str) -> bool:
     return len(paragraph) < 900 and ("©" in paragraph or _SMALL_PRINT.within(fold(paragraph)))
+
+
+def without_sponsors(texts: Sequence[str]) -> list[str]:
+    """The paragraphs that neither open with a word such as "Sponsor" nor stand under one."""
+    marked = [SPONSOR.within(fold(text[:60])) for text in texts]
+    under = [False, *(is_marked and len(text) < 60 for text, is_marked in zip(texts, marked, strict=True))]
+    return [text for index, text in enumerate(texts) if not marked[index] and not under[index]]
 
 
 def sentences(paragraph: str) -> list[str]:

@@ -1,8 +1,6 @@
 """A newsletter: its lead story, its headlines and the links to its articles."""
 
-from itertools import pairwise
-
-from inboxos.extract.compact import sentences, shorten
+from inboxos.extract.compact import sentences, shorten, without_sponsors
 from inboxos.extract.fields import words
 from inboxos.extract.fields.generic import link_list, summarise
 from inboxos.extract.finance.draft import Finding
@@ -14,7 +12,7 @@ from inboxos.extract.values.links import find_links
 _MOST_POINTS = 6
 _LONGEST_POINT = 160
 _MOST_PARAGRAPHS = 120
-_NOT_EDITORIAL = OFFER + words.SPONSOR + Words("click here")
+_NOT_EDITORIAL = OFFER + Words("click here")
 
 
 def read_intel(letter: Letter) -> dict[str, Finding]:
@@ -31,13 +29,12 @@ def read_intel(letter: Letter) -> dict[str, Finding]:
 
 def editorial(letter: Letter) -> list[str]:
     """The paragraphs from the story that the subject names, without menus and advertisements."""
-    texts = [text.lstrip("-*•# ") for text in letter.paragraphs[:_MOST_PARAGRAPHS]]
+    texts = [text.lstrip("-*•# ") for text in without_sponsors(letter.paragraphs[:_MOST_PARAGRAPHS])]
     kept = [
         text
-        for above, text in pairwise(["", *texts])
+        for text in texts
         if (text.count(" ") > 2 or not text.isascii())
         and len(_NOT_EDITORIAL.all_within(fold(text))) <= len(text) // 150
-        and not (len(above) < 60 and words.SPONSOR.within(fold(above)))
     ]
     title = {word for word in fold(letter.subject).split() if len(word) > 3} - set(fold(letter.author.name).split())
     lead = next((index for index, text in enumerate(kept) if len(title & set(fold(text).split())) > 1), 0)

@@ -87,9 +87,6 @@ shop, buy, order, book, get, claim, redeem, save, upgrade, see, browse, explore,
 deal*, jetzt, einlösen, profite*, découvr*, achet*, compra*, reserva*, ver, acquista, scopri, bestel*, bekijk
 """)
 
-SPONSOR = Words("""
-advertisement, advertising, sponsor*, brought to you, anzeige, werbung, publicité, publicidad, pubblicità, advertentie
-""")
 READ_MORE = Words("""
 read more, read on, full story, click here, here, more, link, weiterlesen, mehr, lire la suite, leer más, leggi tutto,
 lees meer

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from math import sqrt
 
-from inboxos.extract.compact import URL, is_reply
+from inboxos.extract.compact import URL, is_reply, without_sponsors
 from inboxos.extract.context import Content
 from inboxos.extract.letter import Letter, is_free_mail, is_robot
 from inboxos.extract.routing import words
@@ -33,12 +33,14 @@ def find_signals(
 ) -> dict[str, float]:
     found = header_signals(content.mail) | _of_sender(letter) | _of_subject(letter) | _of_text(letter)
     found |= {f"label {fold(label).removeprefix('category ')}": True for label in content.labels}
+    found["footer"] *= not found["reply"]  # Firms put one under every mail.
     is_bulk = bool(found["bulk headers"] or found["footer"])
     is_faceless = any(found[f"{kind} sender"] for kind in ("robot", "notice", "news", "offer", "role", "brand"))
     found["sign-in code"] = signs_in
     found["from the owner"] = letter.author.address in owner_addresses
     found["person on a list"] = found["discussion list"] and found["person sender"]
     found["no sign of a machine"] = not is_bulk and not is_faceless and len(letter.links) < 3
+    found["column"] = is_bulk * min(1, found["first person"]) * min(1, 2 * max(0, found["long"]))
     found["reporting"] *= is_bulk * max(0, 1 - found["pitch words"])
     found["offer subject"] *= 1 - max(0, found["reporting"])  # Business news, too, is of sales and prices.
     for name in SHARED_WITH_BULK_MAIL if is_bulk else SHARED_WITH_PEOPLE if found["person sender"] else ():
@@ -104,18 +106,19 @@ def _of_subject(letter: Letter) -> dict[str, float]:
 
 
 def _of_text(letter: Letter) -> dict[str, float]:
-    text = "\n".join(letter.paragraphs)[:_SAMPLE]
+    texts = without_sponsors(letter.paragraphs)
+    text = "\n".join(texts)[:_SAMPLE]
     folded = _folded(f"{letter.subject}\n{text}")
     length = folded.count(" ") + 1
     scale = sqrt(max(1, length / _SHORT_MAIL))
 
     def strength(phrases: Words, full: int) -> float:
         counts = Counter(phrases.pattern.findall(folded))
-        return sum(sqrt(count) for count in counts.values()) / scale / full
+        return sum(sqrt(min(count, 4)) for count in counts.values()) / scale / full
 
     own = letter.body.text
     addressing = len(words.SECOND_PERSON.pattern.findall(folded)) / length
-    prose = sum(len(text) for text in letter.paragraphs if len(text) > 80 and "." in text and not _PRICE.search(text))
+    prose = sum(len(each) for each in texts if len(each) > 60 and "." in each and not _PRICE.search(each))
     return {
         "offer words": strength(words.OFFER, 6),
         "pitch words": strength(words.PITCH, 6),
@@ -123,6 +126,8 @@ def _of_text(letter: Letter) -> dict[str, float]:
         "amusement": words.AMUSEMENT.within(folded[:150]),
         "news words": strength(words.NEWS, 5),
         "notice words": strength(words.NOTICE, 5),
+        "sponsored": len(texts) < len(letter.paragraphs) and length > 30,
+        "form letter": strength(words.FORM_LETTER, 1),
         "work words": strength(words.WORK, 4),
         "private words": strength(words.PRIVATE, 4),
         "first person": strength(words.FIRST_PERSON, 3),
@@ -131,7 +136,7 @@ def _of_text(letter: Letter) -> dict[str, float]:
         "greeting": bool(GREETING.match(text)),
         "closing": closing_line(own.split("\n")) is not None,
         "hardly any text": length < 40,
-        "reporting": min(1, prose / 250) * (1 - addressing / 0.03),
+        "reporting": min(1, prose / 200) * (1 - addressing / 0.03),
         "coupon": words.USE_THE_CODE.within(folded)
         and (" pct " in folded or bool(_PRICE.search(text)))
         and length < 400,

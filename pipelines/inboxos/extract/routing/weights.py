@@ -37,12 +37,12 @@ WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     "news words": (0, 0, 5, 0),
     "notice words": (4, 0, 0, 0),
     "work words": (0, 3, 0, 0),
-    "private words": (0, -6, 0, 0),
+    "private words": (0, -8, 0, 0),
     "first person": (0, 2, 0, 0),
     "pitch words": (0, 0, 0, 3.5),
     "pitch subject": (0, 0, 0, 1.5),
-    "prices": (0, 0, 0, 1.5),
-    "price tags": (0, 0, 0, 1.5),
+    "prices": (0, 0, 0, 2),
+    "price tags": (0, 0, 0, 2),
     "amusement": (7, 0, 0, 0),
     "hardly any text": (0, 0, -1.5, 0),
     "person on a list": (3, 0, 0, 0),
@@ -52,6 +52,9 @@ WEIGHTS: dict[str, tuple[float, float, float, float]] = {
     "many links": (0, -2, 1, 1),
     "no sign of a machine": (0, 1.5, 0, 0),
     "reporting": (0, 0, 2.5, -0.5),
+    "sponsored": (0, 0, 1.5, 0),
+    "column": (0, 0, 2, 0),
+    "form letter": (0, -4, 0, 0),
     "coupon": (0, -2, 0, 3),
     "declared offer": (0, 0, 0, 10),
 }
@@ -61,5 +64,5 @@ SHARED_WITH_BULK_MAIL = ("greeting", "closing", "first person", "work words", "p
 # And those that count for little in a person's mail, which also tells of prices, accounts and reports.
 SHARED_WITH_PEOPLE = (
     *("pitch words", "pitch subject", "prices", "price tags", "offer subject"),
-    *("notice words", "notice subject", "news subject", "numbered issue", "amusement", "sign-in code"),
+    *("notice words", "notice subject", "news subject", "numbered issue", "amusement", "sign-in code", "form letter"),
 )

@@ -9,8 +9,8 @@ OFFER = Words("""
 pct off, sale, sales event, coupon*, voucher*, promo, promo code, discount*, use code, with code, at checkout, deals,
 deal of the, great deal, hot deal, bargain*, clearance, special offer*, offer ends, offer expires, offer valid,
 offer is, this offer, exclusive offer*, limited time, today only, last chance, ends tonight, ends soon, ends sunday,
-while stocks last, while supplies last, free shipping, free delivery, free gift, free trial, for free, buy one,
-for the price of, half price, half off, save up to, save on, save big, save an extra, up to pct, as low as,
+while stocks last, while supplies last, free shipping, free delivery, free gift, free trial, for free, buy one, 2x1,
+2 for 1, for the price of, half price, half off, save up to, save on, save big, save an extra, up to pct, as low as,
 lowest price*, low price*, great price*, best price*, price drop*, list price, regular price, rebate*, cashback,
 shop now, shop the, buy now, buy it, order now, order today, book now, upgrade now, get yours, add to cart,
 don t miss, hurry, to win, giveaway, price cut*, prices slashed, new arrivals, new collection, just arrived,
@@ -21,21 +21,21 @@ cannot be combined, minimum order, minimum spend, your next order, your first or
 spare jetzt, reduziert*, schnäppchen, *schlussverkauf, versandkostenfrei, kostenloser versand, nur heute,
 nur noch bis, nur für kurze zeit, letzte chance, jetzt kaufen, jetzt shoppen, jetzt bestellen, jetzt sichern,
 jetzt buchen, jetzt entdecken, zum shop, mindestbestellwert, solange der vorrat, einlösen, einlösbar, pct auf alle*,
-günstiger, mit dem code, neue kollektion, geschenkt, soldes, réduction*, de remise, remises, promos, en promotion,
-offre spéciale, offre valable, offre exclusive, offres, bon plan, bons plans, vente privée, ventes privées,
-vente flash, livraison offerte, livraison gratuite, offert, offerts, offerte sur, profitez, j en profite, économisez,
-dernière chance, derniers jours, avec le code, pct sur tou*, non cumulable, d achat, petits prix, rebajas, descuento*,
-dto, ofertas, oferta válida, oferta especial, cupón, cupones, promoción, promociones, envío gratis, envío gratuito,
-ahorra, aprovecha, compra ahora, comprar ahora, solo hoy, última oportunidad, últimos días, con el código,
-usa el código, no acumulable, liquidación, mitad de precio, fin de existencias, agotar existencias, pct en tod*,
-de regalo, saldi, sconto, sconti, scontat*, offerta valida, offerta speciale, promozion*, spedizione gratuita,
-spedizione gratis, risparmia, approfitta*, acquista ora, solo oggi, ultimi giorni, ultima occasione, con il codice,
-usa il codice, non cumulabile, in omaggio, esaurimento scorte, pct su tutt*, metà prezzo,
-*korting*, aanbieding*, uitverkoop, opruiming, actiecode, gratis verzending, gratis bezorging, bespaar, profiteer,
-shop nu, bestel nu, alleen vandaag, laatste kans, op op, met code, met de code, zolang de voorraad, halve prijs,
-desconto*, cupom, cupão, promoção, frete grátis, portes grátis, aproveite, rea, erbjudande*, fri frakt, tilbud, udsalg,
-rabat, rabatu, rabatowy, zniżk*, promocj*, wyprzedaż*, darmowa dostawa, sleva, slevy, indirim*, скидк*, распродаж*,
-промокод*, *セール*, *クーポン*, *割引*, *优惠*, *折扣*, *할인*
+günstiger, mit dem code, neue kollektion, frei haus, greifen sie zu, geschenkt, soldes, réduction*, de remise,
+remises, promos, en promotion, offre spéciale, offre valable, offre exclusive, offres, bon plan, bons plans,
+vente privée, ventes privées, vente flash, livraison offerte, livraison gratuite, offert, offerts, offerte sur,
+profitez, j en profite, économisez, dernière chance, derniers jours, avec le code, pct sur tou*, non cumulable,
+d achat, petits prix, rebajas, descuento*, dto, ofertas, oferta válida, oferta especial, cupón, cupones, promoción,
+promociones, envío gratis, envío gratuito, ahorra, aprovecha, compra ahora, comprar ahora, solo hoy,
+última oportunidad, últimos días, con el código, usa el código, no acumulable, liquidación, mitad de precio,
+fin de existencias, agotar existencias, pct en tod*, de regalo, saldi, sconto, sconti, scontat*, offerta valida,
+offerta speciale, promozion*, spedizione gratuita, spedizione gratis, risparmia, approfitta*, acquista ora, solo oggi,
+ultimi giorni, ultima occasione, con il codice, usa il codice, non cumulabile, in omaggio, esaurimento scorte,
+pct su tutt*, metà prezzo, *korting*, aanbieding*, uitverkoop, opruiming, actiecode, gratis verzending,
+gratis bezorging, bespaar, profiteer, shop nu, bestel nu, alleen vandaag, laatste kans, op op, met code, met de code,
+zolang de voorraad, halve prijs, desconto*, cupom, cupão, promoção, frete grátis, portes grátis, aproveite, rea,
+erbjudande*, fri frakt, tilbud, udsalg, rabat, rabatu, rabatowy, zniżk*, promocj*, wyprzedaż*, darmowa dostawa, sleva,
+slevy, indirim*, скидк*, распродаж*, промокод*, *セール*, *クーポン*, *割引*, *优惠*, *折扣*, *할인*
 """)
 
 PITCH = Words("""
@@ -80,10 +80,10 @@ this issue, this week s, this week, last week, top stories, top story, headlines
 worth reading, min read, minute read, editor*, readers, column, columnist, opinion, analysis, interview, article*,
 story, stories, podcast, essay, said, says, according to, announced, announces, reported, reports, released, releases,
 launches, unveil*, acquires, raises, published, researchers, analysts, study, survey found, industry, regulator*,
-government, court, lawsuit, percent, billion, million, open source, tutorial, explains, argues, thanks for reading,
-next issue, sponsor*, weiterlesen, mehr lesen, zum artikel, artikel lesen, in dieser ausgabe, diese woche,
-dieser woche, redaktion, leser*, laut, studie, berichtet, veröffentlicht, angekündigt, kündigt, forscher*, forschende,
-branche, milliarden, millionen, prozent, *regierung, meldungen, themen, analyse,
+government, court, lawsuit, percent, billion, million, open source, vulnerabilit*, flaw*, traders, tutorial, explains,
+argues, thanks for reading, next issue, sponsor*, weiterlesen, mehr lesen, zum artikel, artikel lesen,
+in dieser ausgabe, diese woche, dieser woche, redaktion, leser*, laut, studie, berichtet, veröffentlicht, angekündigt,
+kündigt, forscher*, forschende, branche, milliarden, millionen, prozent, *regierung, meldungen, themen, analyse,
 lire la suite, lire l article, dans ce numéro, cette semaine, à la une, en bref, au sommaire, rédaction, lecteurs,
 selon, étude, annonce, a annoncé, publie, publié, chercheurs, secteur, milliards, millions, gouvernement,
 bonne lecture, décryptage, leer más, seguir leyendo, sigue leyendo, en esta edición, en este número, esta semana,
@@ -93,6 +93,11 @@ questa settimana, in breve, redazione, lettori, secondo, annuncia, annunciato, p
 miliardi, milioni, governo, analisi, buona lettura, lees meer, lees verder, in deze editie, deze week, redactie,
 lezers, volgens, onderzoek*, kondigt, gepubliceerd, miljard, miljoen, procent, kabinet, blijkt, leia mais, ler mais,
 nesta edição, segundo, läs mer, læs mere, enligt, czytaj więcej, według
+""")
+
+SPONSOR = Words("""
+advertisement, sponsor, sponsored, our sponsor*, presented by, brought to you, anzeige, werbung, publicité,
+publicidad, pubblicità, advertentie
 """)
 
 NOTICE = Words("""
@@ -146,15 +151,25 @@ spotkani*, umow*, współprac*
 """)
 
 PRIVATE = Words("""
-mom, mum, dad, grandma, grandpa, granny, aunt*, uncle, cousin, kids, baby, birthday, wedding, party, barbecue, bbq,
-dinner, recipe, weekend, holiday, vacation, beach, hike, hiking, movie, beer*, pub, garden, dog, cat, love you,
-lots of love, miss you, hugs, xoxo, xx, honey, sweetie, darling, dude, lol, haha*, joke, family, sister, brother,
-christmas, mama, papa, mutti, oma, opa, tante, onkel, kinder, geburtstag*, hochzeit, grillen, kuchen, wochenende,
-urlaub, hab dich lieb, kuss, drück dich, bussi, schatz, maman, mamie, papi, enfants, anniversaire, mariage, dîner,
-week end, vacances, bisous, bises, je t embrasse, coucou, chéri*, abuel*, tía, tío, niños, cumple*, boda, cena,
-fin de semana, finde, vacaciones, beso*, te quiero, cariño, mamma, nonna, nonno, zia, zio, bambini, compleanno,
-matrimonio, vacanz*, baci*, ti voglio bene, tesoro, mam, pap, kinderen, verjaardag*, bruiloft, etentje, vakantie,
+mom, mum, dad, grandma, grandpa, granny, aunt*, uncle, cousin, kids, baby, birthday, wedding, barbecue, bbq,
+recipe, beach, hike, hiking, movie, beer*, pub, garden, dog, cat, love you,
+lots of love, miss you, hugs, xoxo, xx, honey, sweetie, darling, dude, lol, funny, hilarious, yeah, gonna, wanna,
+grab drinks, drinks tonight, for dinner, to dinner, the game, the match, fantasy football, golf, my wife, my husband,
+girlfriend, boyfriend, the family, your family, church, haha*, joke, sister, brother, mama, papa, mutti, oma, opa,
+tante, onkel, kinder, geburtstag*, hochzeit, grillen, kuchen, hab dich lieb, kuss, drück dich, bussi, schatz, maman,
+mamie, papi, enfants, anniversaire, mariage, bisous, bises, je t embrasse, coucou, chéri*, abuel*, tía, tío, niños,
+cumple*, boda, finde, beso*, te quiero, cariño, mamma, nonna, nonno, zia, zio, bambini, compleanno,
+matrimonio, baci*, ti voglio bene, tesoro, mam, pap, kinderen, verjaardag*, bruiloft, etentje,
 liefs, kus, kusjes, knuffel*, beijo*, saudade*, kram*, buziaki
+""")
+
+FORM_LETTER = Words("""
+dear customer*, dear member*, dear user*, dear subscriber*, dear valued, dear client, all employees, all staff,
+all users, you have been selected, you will receive this, this request has, this is to inform, this is to notify,
+please click, click here, click on the link, link below, help desk, helpdesk, customer service, log message*,
+geehrter kunde, geehrte kundin, liebe kund*, liebe mitglieder, hier klicken, klicken sie, kundenservice, cher client,
+chère cliente, cliquez, service client, estimado cliente, haz clic, haga clic, atención al cliente, gentile cliente,
+clicca, servizio clienti, beste klant, geachte klant, klik hier, klantenservice
 """)
 
 FIRST_PERSON = Words("""
@@ -197,8 +212,9 @@ respuesta automática, fuera de la oficina, risposta automatica, fuori ufficio, 
 
 # The words below are looked for in the sender's name and the part of the address before the @.
 ROBOT_SENDER = Words("""
-*noreply*, no reply, *donotreply*, do not reply, bounce*, mailer, robot, bot, daemon, automat*, system, ne pas repondre,
-nepasrepondre, no responder, noresponder, non rispondere, keine antwort, niet beantwoorden, nao responda
+*noreply*, no reply, *donotreply*, do not reply, bounce*, mailer, robot, bot, daemon, automat*, *system, no address,
+ne pas repondre, nepasrepondre, no responder, noresponder, non rispondere, keine antwort, niet beantwoorden,
+nao responda
 """)
 NOTICE_SENDER = Words("""
 alert*, notif*, notice*, security, account, accounts, verify, auth, status, monitor*, root, cron, admin*, postmaster,
