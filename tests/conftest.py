@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.stack.nocodb",
     "tests.stack.ollama",
     "tests.stack.seaweedfs",
+    "tests.support.fake_nocodb",
     "tests.support.fake_papra",
 ]
 

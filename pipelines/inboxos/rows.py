@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from enum import StrEnum
 
 Cell = str | bool | None
@@ -122,14 +122,14 @@ def _canonical(kind: FieldType, value: object, currency: str | None) -> Cell:
         return None
     text = str(value)
     try:
-        if kind is FieldType.AMOUNT:
-            return format_amount(Decimal(text), currency)
+        if kind is FieldType.AMOUNT and abs((amount := Decimal(text)).adjusted()) < 100:
+            return format_amount(amount, currency)
         if kind is FieldType.DATE:
             return date.fromisoformat(text[:10]).isoformat()
         if kind is FieldType.TIME:
             moment = datetime.fromisoformat(text)
             return format_time(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
-    except (ValueError, InvalidOperation, OverflowError):
+    except (ValueError, TypeError, ArithmeticError):
         return text
     return storable(text)
 

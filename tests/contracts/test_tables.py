@@ -210,3 +210,14 @@ def test_more_rows_than_any_page_or_batch(table):
     assert [each.id for each in found if each.cells["Subject"]] == ids[:410]
     table.delete(ids[:410])
     assert table.count() == 110
+
+
+def test_a_row_tells_whether_it_has_something_in_a_column_that_is_not_the_modules(place, table):
+    table.create([row(1, Items="A note"), row(2)])
+    narrower = place.connect().find(without(FINANCE, "Items"))
+    assert [each.annotated for each in narrower.find([key(1), key(2)])] == [True, False]
+
+
+@pytest.mark.parametrize("typed", ["1e999999999", "NaN", "about five"])
+def test_what_a_person_typed_for_an_amount_stays_text(typed):
+    assert row(1, Amount=typed)["Amount"] == typed

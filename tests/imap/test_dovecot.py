@@ -7,13 +7,12 @@ import pytest
 
 from inboxos.errors import ServiceError
 from inboxos.sources.base import BATCH_BYTES
-from tests.stack.dovecot import dovecot, dovecot_server, mailbox  # noqa: F401
+from tests.stack.dovecot import dovecot_server
 from tests.support.cli import inboxos
 from tests.support.fake_imap import serving
 from tests.support.fake_tokens import FakeTokens
 from tests.support.polling import Poller
 
-# ruff: noqa: F811
 pytestmark = pytest.mark.stack
 
 

@@ -46,10 +46,11 @@ def test_clearing_the_flag_vouches_for_the_whole_row(world):
     assert (world.row("doubtful")["Category"], world.row("doubtful")["Needs_Review"]) == ("office", False)
 
 
-def test_a_row_that_is_no_longer_produced_is_deleted_or_if_edited_flagged(world):
+@pytest.mark.parametrize("column", ["Category", "A column of my own"])
+def test_a_row_that_is_no_longer_produced_is_deleted_or_if_edited_flagged(world, column):
     world.receive(scripted_mail("three", "A", "B", "C"))
     world.run("poll")
-    world.rows[2]["Category"] = "fees"
+    world.rows[2][column] = "fees"
     world.references["three"] = ["C"]
     world.run("replay")
     found = {row["Reference"]: (row["Key"][-1], row["Needs_Review"]) for row in world.rows.values()}

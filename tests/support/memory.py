@@ -81,7 +81,9 @@ class MemoryTable:
             self.records.pop(row_id, None)
 
     def rows(self):
-        return (StoredRow(id_, canonical(self.module.columns, cells)) for id_, cells in sorted(self.records.items()))
+        for row_id, cells in sorted(self.records.items()):
+            own = canonical(self.module.columns, cells)
+            yield StoredRow(row_id, own, any(cell for name, cell in cells.items() if name not in own))
 
     def count(self):
         return len(self.records)

@@ -15,8 +15,9 @@ from inboxos.rows import Cells
 
 @dataclass(frozen=True, slots=True)
 class StoredRow:
-    id: int  # Given by the table, rising.
+    id: int  # Given by the table. A later row has a higher one than any that exists.
     cells: Cells  # The module's columns, in canonical form.
+    annotated: bool = False  # It has something in a column that is not the module's.
 
 
 class Table(Protocol):

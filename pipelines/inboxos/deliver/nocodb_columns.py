@@ -13,6 +13,10 @@ Meta = Mapping[str, Any]
 
 TEXTS = ("SingleLineText", "LongText", "Email", "URL", "PhoneNumber")
 NUMBERS = ("Decimal", "Currency")
+COMPUTED = (
+    *("Formula", "Lookup", "Rollup", "QrCode", "Barcode", "Button", "AutoNumber"),
+    *("CreatedTime", "LastModifiedTime", "CreatedBy", "LastModifiedBy"),
+)
 # The type that we give a column comes first. The others keep its values too, as any text column does.
 TYPES = {
     FieldType.TEXT: ("LongText",),
@@ -40,6 +44,7 @@ class Layout:
     title: str
     id_title: str
     columns: dict[str, Meta]
+    others: tuple[str, ...]  # The titles of a person's own columns, except those that fill themselves.
     views: dict[str, str]  # Ids by title.
 
     def missing(self, module: Module) -> list[Column]:
@@ -76,6 +81,11 @@ def layout_of(table: Meta, module: Module) -> Layout:
         title=table["title"],
         id_title=keys[0]["title"],
         columns={name: column for name, column in found.items() if column},
+        others=tuple(
+            title
+            for title, column in exact.items()
+            if column not in (*found.values(), *keys) and not column.get("system") and column["uidt"] not in COMPUTED
+        ),
         views={view["title"]: view["id"] for view in table["views"]},
     )
 

@@ -82,7 +82,8 @@ class NocoTable:
 
     def _select(self, call: Call, *filters: str, after: int = 0, only: str | None = None) -> Iterator[StoredRow]:
         id_title = self._layout.id_title
-        fields = ",".join([id_title, *([self._titles[only]] if only else self._titles.values())])
+        others = [] if only else [title for title in self._layout.others if "," not in title]
+        fields = ",".join([id_title, *others, *([self._titles[only]] if only else self._titles.values())])
         while True:
             where = "~and".join([f"({id_title},gt,{after})", *filters])
             page = call("GET", self._path, where=where, sort=id_title, fields=fields, limit=PAGE)
@@ -91,7 +92,7 @@ class NocoTable:
                     raise ServiceError(f"{self._api.label} ignored a filter. Upgrade NocoDB.")
                 after = int(record[id_title])
                 cells = {name: record.get(title) for name, title in self._titles.items()}
-                yield StoredRow(after, canonical(self._columns, cells))
+                yield StoredRow(after, canonical(self._columns, cells), any(map(record.get, others)))
             # A server may cap pages below what was asked for, so a short page is not the last.
             if page["pageInfo"].get("isLastPage") or not page["list"]:
                 return

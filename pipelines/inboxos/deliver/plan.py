@@ -113,7 +113,7 @@ def _base(row: StoredRow, name: str, versions: list[Cells]) -> str | bool | None
 
 
 def _is_untouched(row: StoredRow, memory: Written) -> bool:
-    return all(_is_ours(row, name, memory.versions) for name in row.cells)
+    return not row.annotated and all(_is_ours(row, name, memory.versions) for name in row.cells)
 
 
 def _with(versions: list[Cells], version: Cells) -> list[Cells]:

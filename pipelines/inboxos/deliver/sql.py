@@ -75,7 +75,7 @@ class SqlTable:
         self.id = f"sql-{shape.identity or module.name}"
         self._database, self._columns, self._shape = database, module.columns, shape
         # Untyped, so that no converter can stumble over what a person typed into a cell.
-        self._table = sa.table(module.name, *map(sa.column, shape.names.values()))
+        self._table = sa.table(module.name, *map(sa.column, [*shape.names.values(), *shape.others]))
         self._cell = {name: self._table.c[spelling] for name, spelling in shape.names.items()}
 
     def find(self, keys: Sequence[str]) -> list[StoredRow]:
@@ -131,12 +131,13 @@ class SqlTable:
         # PostgreSQL holds dates, such as "infinity", that its driver refuses to load.
         as_text = self._database.dialect == "postgresql"
         cells = (sa.cast(cell, sa.Text).label(None) if as_text else cell for cell in self._cell.values())
-        query = sa.select(*cells).where(*conditions).order_by(self._cell["Id"]).limit(limit)
+        annotated = sa.or_(sa.false(), *(self._table.c[name].is_not(None) for name in self._shape.others))
+        query = sa.select(*cells, annotated).where(*conditions).order_by(self._cell["Id"]).limit(limit)
         rows = []
-        for record in self._database.run(lambda connection: connection.execute(query).all()):
+        for *record, is_annotated in self._database.run(lambda connection: connection.execute(query).all()):
             values = (value.decode(errors="replace") if isinstance(value, bytes) else value for value in record)
             named: dict[str, Any] = dict(zip(self._cell, values, strict=True))
-            rows.append(StoredRow(int(named["Id"]), canonical(self._columns, named)))
+            rows.append(StoredRow(int(named["Id"]), canonical(self._columns, named), bool(is_annotated)))
         return rows
 
     def _values(self, cells: Cells) -> dict[str, object]:

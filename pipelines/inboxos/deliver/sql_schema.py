@@ -40,6 +40,7 @@ class Shape:
     names: dict[str, str]  # The table's own spelling of Id and of those of the module's columns that it has.
     types: dict[str, TypeEngine[Any]]
     missing: tuple[Column, ...]
+    others: tuple[str, ...]  # A person's own columns, except those that fill themselves.
     identity: str | None
 
     @property
@@ -64,6 +65,11 @@ def shape_of(connection: sa.Connection, module: Module) -> Shape | None:
         names={name: each["name"] for name, each in present.items()},
         types={name: each["type"] for name, each in present.items()},
         missing=tuple(column for column in module.columns if column.name not in present),
+        others=tuple(
+            each["name"]
+            for each in found.values()
+            if each not in present.values() and not each.get("computed") and not each.get("default")
+        ),
         identity=min(
             (name.removeprefix(INDEX_PREFIX) for name in indexes if name.startswith(INDEX_PREFIX)), default=None
         ),

@@ -95,16 +95,18 @@ class Delivery:
         return plans
 
     def _write(self, module: str, table: Table, plan: Plan) -> None:
-        refused = table.create(list(plan.creates.values())) if plan.creates else {}
-        created = [key for key in plan.creates if key not in refused]
+        deletes = [row_id for ids in plan.deletes.values() for row_id in ids]
+        if deletes:  # First, since a table may give a freed id to a new row.
+            table.delete(deletes)
         changes = {update.row.id: update.cells for update in plan.updates.values()}
         refused_ids = table.update(changes) if changes else {}
+        refused = table.create(list(plan.creates.values())) if plan.creates else {}
+        created = [key for key in plan.creates if key not in refused]
         refused |= {key: refused_ids[it.row.id] for key, it in plan.updates.items() if it.row.id in refused_ids}
-        deletes = [row_id for ids in plan.deletes.values() for row_id in ids]
         # A lease cannot stop another run's late POST, and the table may not keep keys unique.
         doubles = surplus(plan.pending, table.find(created)) if created else {}
-        if deletes or doubles:
-            table.delete(deletes + [row_id for ids in doubles.values() for row_id in ids])
+        if doubles:
+            table.delete([row_id for ids in doubles.values() for row_id in ids])
         # Of a doubled row, the copy that stays may be the other run's: it remains pending, and is planned again.
         unsettled = refused.keys() | doubles.keys()
         self._remember(table, {key: written for key, written in plan.settled.items() if key not in unsettled})

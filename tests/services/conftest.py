@@ -1,1 +1,0 @@
-from tests.support.fake_nocodb import fake_nocodb  # noqa: F401
