@@ -18,7 +18,7 @@ CASES = [
     ("crm", "田中 健 <tanaka@kaisha.example>", "打ち合わせの件", "ロビン様\n\nお世話になっております。来週の打ち合わせの日程をご確認ください。\n\n田中", {}),
     ("crm", "Eva Soler <eva@solerlegal.example>", "Re: contrato", "Visto. Lo firmo mañana después de la cena con el cliente.\n\nEva", {}),
     ("intel", "Tide Tables <hello@tidetables.example>", "Ports are slowing down", "Container volumes fell for a third month, according to port data. Analysts blame tariffs.\n\nTwo carriers announced a merger on Monday.\n\nRead more: https://tidetables.example/a\n\nUnsubscribe", BULK),
-    ("intel", "Jo Lind <jolind@letters.example>", "What the ferry taught me", "I spent last week on a ferry, thinking about queues. " + "Every system that I have built has had one, and each of them failed in the same way, slowly and then at once. " * 6 + "\n\nThanks for reading.\n\nUnsubscribe", {**BULK, "List_Post": "<https://letters.example/p/ferry>"}),
+    ("intel", "Jo Lind <jolind@letters.example>", "What the ferry taught me", "I spent last week on a ferry, thinking about queues. " + "Every system that I have built has had one, and each of them failed in the same way, slowly and then at once. " * 6 + "\n\nThanks for reading.\n\nUnsubscribe", {**BULK, "List_Post": "<https://letters.example/p/ferry>", "In_Reply_To": "<post-1@letters.example>"}),
     ("intel", "Il Punto <redazione@ilpunto.example>", "Energia, il governo rinvia", "Il governo ha annunciato un rinvio del decreto. Secondo gli analisti il settore perderà due miliardi.\n\nLeggi tutto\n\nDisiscriviti", BULK),
     ("intel", "Bouwbericht <info@bouwbericht.example>", "Minder vergunningen in maart", "Het aantal vergunningen daalde met acht procent, blijkt uit onderzoek. Volgens het kabinet is dat tijdelijk.\n\nLees verder\n\nAfmelden", BULK),
     ("intel", "Radar Pyme <hola@radarpyme.example>", "Tres claves de la nueva ley", "La norma entra en vigor en julio. Según un estudio, la mitad de las empresas no está preparada.\n\nSeguir leyendo\n\nDarse de baja", BULK),
@@ -56,5 +56,11 @@ CASES = [
     (None, "Jobbr <jobs@jobbr.example>", "12 new jobs for designer", "Designer at Acme\nDesigner at Brill\n\nYou are receiving this job alert because you saved a search. Unsubscribe", BULK),
     (None, "Stayo <hello@stayo.example>", "How was your stay?", "Tell us in a short survey.\n\nUnsubscribe", BULK),
     (None, "dev-request@lists.example", "Your subscription to dev", "Welcome to the dev mailing list. To post, write to dev@lists.example. Your password is kept.", BULK),
+    ("crm", "sue.beck@grid.example", "Holiday cover for the desk", "Who covers the desk over the Christmas weekend? I am on vacation.", {}),
+    ("crm", "Max Held <mh@held.example>", "AW: Termin", "Passt. Bis Donnerstag!\n\nMax Held\n\nVon unserem Newsletter können Sie sich hier abmelden.", {}),
+    ("intel", "Data Bits <dan@bits.example>", "Faster scans, cheaper chips", "Sponsor: Try Acme free and get 20% off with code DATA\n\nAsync reads arrive (4 minute read)\nThe release speeds up scans by up to three times on cloud disks.\n\nUnsubscribe", BULK),
+    ("promotions", "Weinhaus Berg <info@weinberg.example>", "Unser Probierpaket", "Sehr geehrte Frau Roth,\n\nsechs Flaschen für 39,90 € statt 59,40 €, frei Haus.\n\nHerzliche Grüße\nIhr Weinhaus Berg", {}),
+    (None, "Registrar <service@domains.example>", "About your domain", "Dear Customer,\n\nPlease review your contact details.\n\nSincerely,\nCustomer Service", {}),
+    (None, "eli.bass@grid.example", "Re: tonight", "yeah i'm in. what time is the game? we can grab drinks first", {}),
 ]
 # fmt: on

@@ -47,6 +47,10 @@ def test_a_bounced_receipt_is_no_new_receipt():
     assert read(make_receipt(1, From="MAILER-DAEMON@mx.example")).modules == ()
 
 
+def test_a_receipt_that_is_marked_as_an_automatic_reply_is_not_lost():
+    assert read(make_receipt(1, Auto_Submitted="auto-replied")).modules == ("finance",)
+
+
 def test_mail_that_may_be_finance_gets_a_flagged_row():
     body = "Your invoice for March is ready. View it at https://host.example/billing"
     reading = read(make_mail("Your invoice is ready", body, From="Host <billing@host.example>", **BULK))

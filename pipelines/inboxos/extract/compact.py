@@ -40,7 +40,9 @@ verstuurd vanaf
 
 
 def is_reply(mail: Mail) -> bool:
-    return bool(mail.headers.get("in-reply-to") or mail.headers.get("references") or _REPLY.match(mail.subject))
+    # Some newsletter services give every issue an In-Reply-To header.
+    is_threaded = "list-unsubscribe" not in mail.headers and any(map(mail.headers.get, ("in-reply-to", "references")))
+    return is_threaded or bool(_REPLY.match(mail.subject))
 
 
 def own_lines(mail: Mail) -> list[str]:

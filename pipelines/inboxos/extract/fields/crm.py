@@ -65,13 +65,12 @@ def _signature_start(lines: list[str], name: str) -> int:
 def _segments(signature: list[str], name: str, address: str) -> list[str]:
     """The parts of a signature. In a table's cell its lines run together, so it is also cut at the names."""
     surname, company = re.escape(name.rpartition(" ")[2] or "@"), re.escape(domain_name(address)[:6] or "@")
+    seams = rf"(?<={surname}) (?:[A-Z]{{4,5}} )?| (?=(?i:{company}))"
     segments = []
     for line in signature:
         for part in _SEGMENT.split(line) if len(line) < 240 else []:
             is_run_together = part.count(" ") > 3 and name in part and words.ROLE.within(fold(part))
-            cut = (
-                re.split(rf"(?<={surname}) (?:[A-Z]{{4,5}} )?| (?=(?i:{company}))", part) if is_run_together else [part]
-            )
+            cut = re.split(seams, part) if is_run_together else [part]
             segments += [each.strip(" *_-") for each in cut]
     return [part for part in segments if 1 < len(part) < 70 and "@" not in part and not URL.search(part)]
 

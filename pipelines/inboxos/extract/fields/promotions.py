@@ -107,9 +107,8 @@ def _ends_the_offer(day: Candidate) -> bool:
     closes_a_range = words.RANGE.gap(label) in (0, 1) or day.label.endswith(("-", "–"))
     if closes_a_range and (words.EXPIRY.within(_lead(day)) or words.FROM.within(_lead(day))):
         return True
-    return bool(labelled([replace(day, label=_CLOCK.sub("", day.label))], words.EXPIRY, reach=5)) or _is_the_only_day(
-        day
-    )
+    timeless = replace(day, label=_CLOCK.sub("", day.label))
+    return bool(labelled([timeless], words.EXPIRY, reach=5)) or _is_the_only_day(day)
 
 
 def _is_valid_for(span: Candidate) -> bool:

@@ -1,6 +1,5 @@
 """Routing with no model."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from inboxos.extract.context import Content, Context
@@ -8,7 +7,7 @@ from inboxos.extract.finance.draft import FinanceDraft
 from inboxos.extract.finance.kinds import ANY_KIND
 from inboxos.extract.letter import Letter
 from inboxos.extract.routing.signals import find_signals, header_signals
-from inboxos.extract.routing.weights import KINDS, NONE, START, WEIGHTS
+from inboxos.extract.routing.weights import KINDS, NONE, WEIGHTS
 from inboxos.extract.values.labels import Words, fold
 from inboxos.modules import Module
 
@@ -28,25 +27,24 @@ class Routing:
 
 
 def route(content: Content, letter: Letter, context: Context, finance: FinanceDraft, *, signs_in: bool) -> Routing:
+    """Mail of a module that is switched off goes nowhere, and not to the next best one."""
     modules = context.prompts.modules
     headers = header_signals(content.mail)
-    if headers["bounce or automatic reply"]:
-        return Routing(kind=NONE)  # It may hold a whole invoice, which is not thereby a new one.
-    own = tuple(name for name, module in modules.items() if module.words and _has_words(letter, module))
-    if finance.likelihood == "yes":
-        return _among(modules, Routing(kind="finance", besides=own))
-    points = {NONE: _SURE, "crm": 0.0}
-    if not headers["reply on a list"]:
+    # A bounce may hold a whole invoice, which is not thereby a new one.
+    if headers["bounce"] or (headers["automatic reply"] and finance.likelihood != "yes"):
+        return Routing(kind=NONE)
+    besides = [name for name, module in modules.items() if module.words and _has_words(letter, module)]
+    kind = rival = NONE if finance.likelihood == "no" else "finance"
+    if finance.likelihood != "yes" and not headers["reply on a list"]:
         points = _points(find_signals(content, letter, context.owner_addresses, signs_in=signs_in))
-    first, second = sorted(points, key=lambda kind: -points[kind])[:2]
-    if finance.likelihood == "no":
-        rival = second if points[first] - points[second] < _TOSS_UP else None
-        return _among(modules, Routing(kind=first, rival=rival, besides=own))
-    if first == NONE or points[first] < _SURE:
-        return _among(modules, Routing(kind="finance", besides=own))
-    return _among(
-        modules, Routing(kind=first, besides=own if _only_talks_of_money(first, letter, finance) else (*own, "finance"))
-    )
+        first, second = sorted(points, key=lambda name: -points[name])[:2]
+        if finance.likelihood == "no":
+            kind, rival = first, second if points[first] - points[second] < _TOSS_UP else first
+        elif first != NONE and points[first] >= _SURE:
+            kind = rival = first
+            besides += [] if _only_talks_of_money(first, letter, finance) else ["finance"]
+    kind, rival = (name if name in modules else NONE for name in (kind, rival))
+    return Routing(kind=kind, rival=rival if rival != kind else None, besides=tuple(sorted(modules.keys() & besides)))
 
 
 def _only_talks_of_money(kind: str, letter: Letter, finance: FinanceDraft) -> bool:
@@ -56,18 +54,8 @@ def _only_talks_of_money(kind: str, letter: Letter, finance: FinanceDraft) -> bo
     return kind == "intel" or (kind == "promotions" and not ANY_KIND.within(fold(letter.subject)))
 
 
-def _among(modules: Collection[str], routing: Routing) -> Routing:
-    """Mail of a module that is switched off goes nowhere, and not to the next best one."""
-    kind, rival = (name if name in modules else NONE for name in (routing.kind, routing.rival or routing.kind))
-    besides = tuple(name for name in routing.besides if name in modules)
-    return Routing(kind=kind, rival=rival if rival != kind else None, besides=besides)
-
-
 def _points(signals: dict[str, float]) -> dict[str, float]:
-    return {
-        kind: START[index] + sum(WEIGHTS[name][index] * signals[name] for name in signals if name in WEIGHTS)
-        for index, kind in enumerate(KINDS)
-    }
+    return {kind: sum(points[kind] * signals.get(name, 0) for name, points in WEIGHTS.items()) for kind in KINDS}
 
 
 def _has_words(letter: Letter, module: Module) -> bool:

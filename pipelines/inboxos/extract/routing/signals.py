@@ -36,6 +36,7 @@ def find_signals(
     found["footer"] *= not found["reply"]  # Firms put one under every mail.
     is_bulk = bool(found["bulk headers"] or found["footer"])
     is_faceless = any(found[f"{kind} sender"] for kind in ("robot", "notice", "news", "offer", "role", "brand"))
+    found["always"] = True
     found["sign-in code"] = signs_in
     found["from the owner"] = letter.author.address in owner_addresses
     found["person on a list"] = found["discussion list"] and found["person sender"]
@@ -45,10 +46,8 @@ def find_signals(
     found["offer subject"] *= 1 - max(0, found["reporting"])  # Business news, too, is of sales and prices.
     for name in SHARED_WITH_BULK_MAIL if is_bulk else SHARED_WITH_PEOPLE if found["person sender"] else ():
         found[name] *= 0.3
-    for name in (
-        "notice words",
-        "notice subject",
-    ):  # Notices are short, and articles tell of outages and passwords too.
+    # Notices are short, and articles tell of outages and passwords too.
+    for name in ("notice words", "notice subject"):
         found[name] *= 1 - 0.6 * min(1, max(0, found["long"]))
     return {name: min(1.0, strength) for name, strength in found.items() if strength > 0}
 
@@ -62,7 +61,8 @@ def header_signals(mail: Mail) -> dict[str, float]:
     titled = words.AUTOMATIC_SUBJECT.within(fold(mail.subject[:60])) or bool(_RECEIPT_OF_READING.match(mail.subject))
     on_a_list = "mailto:" in header("list-post") or any(map(header, _DISCUSSION_HEADERS))
     return {
-        "bounce or automatic reply": bounce or answer or (titled and not header("list-unsubscribe")),
+        "bounce": bounce,
+        "automatic reply": answer or (titled and not header("list-unsubscribe")),
         "generated": header("auto-submitted").startswith("auto-generated"),
         "bulk headers": any(map(header, _BULK_HEADERS)) or header("precedence") in ("bulk", "list", "junk"),
         "discussion list": on_a_list,
@@ -116,7 +116,7 @@ def _of_text(letter: Letter) -> dict[str, float]:
         counts = Counter(phrases.pattern.findall(folded))
         return sum(sqrt(min(count, 4)) for count in counts.values()) / scale / full
 
-    own = letter.body.text
+    own, prices = letter.body.text, len(_PRICE.findall(text))
     addressing = len(words.SECOND_PERSON.pattern.findall(folded)) / length
     prose = sum(len(each) for each in texts if len(each) > 60 and "." in each and not _PRICE.search(each))
     return {
@@ -131,15 +131,13 @@ def _of_text(letter: Letter) -> dict[str, float]:
         "work words": strength(words.WORK, 4),
         "private words": strength(words.PRIVATE, 4),
         "first person": strength(words.FIRST_PERSON, 3),
-        "prices": len(_PRICE.findall(text)) / scale / 6,
+        "prices": prices / scale / 6,
         "footer": words.FOOTER.within(fold(f"{own[:400]} {URL.sub('', own[-2500:])}")),
         "greeting": bool(GREETING.match(text)),
         "closing": closing_line(own.split("\n")) is not None,
         "hardly any text": length < 40,
         "reporting": min(1, prose / 200) * (1 - addressing / 0.03),
-        "coupon": words.USE_THE_CODE.within(folded)
-        and (" pct " in folded or bool(_PRICE.search(text)))
-        and length < 400,
+        "coupon": length < 400 and (" pct " in folded or prices > 0) and words.USE_THE_CODE.within(folded),
         "long": (length - _SHORT_MAIL) / 400,
         "many links": (len(letter.links) - 3) / 12,
         "declared offer": bool(letter.offer),

@@ -227,8 +227,8 @@ NEWS_SENDER = Words("""
 redactie, lettre, infolettre, boletin, noticias, notizie, nieuwsbrief, nieuws, substack
 """)
 OFFER_SENDER = Words("""
-offer*, deals, promo*, marketing, *shop, shopper, shopping, store, specials, savings, rewards, club, outlet,
-angebot*, aktion*, offres, boutique, ofertas, tienda, negozio, aanbieding*, acties, winkel
+offer*, deals, promo*, marketing, shop, onlineshop, webshop, shopper, shopping, store, specials, savings, rewards,
+club, outlet, angebot*, aktion*, offres, boutique, ofertas, tienda, negozio, aanbieding*, acties, winkel
 """)
 ROLE_SENDER = Words("""
 info, hello, hallo, hola, ciao, bonjour, team, service*, contact, kontakt, mail, email, update*, announce*, community,

@@ -48,7 +48,9 @@ def looks_like_a_person(sender: Address) -> bool:
     mailbox, _, domain = sender.address.partition("@")
     name = person_name(sender)
     parts = fold(_TITLE.sub("", name)).split()
-    if not is_name(name.title()) or not parts or (parts[0] in fold(domain) and parts[0] not in mailbox):
+    if not parts or not is_name(name.title()):
+        return False
+    if parts[0] in fold(domain) and (parts[0] not in mailbox or parts == [domain_name(sender.address)]):
         return False
     initials = "".join(part[0] for part in parts)
     return any(len(part) > 2 and part[:5] in mailbox for part in parts) or mailbox in (initials, parts[0])
