@@ -1,0 +1,1 @@
+"""One HTML page that answers what the tables can: spending, bills, offers, replies and health."""
