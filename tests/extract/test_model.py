@@ -69,6 +69,21 @@ def test_text_that_the_mail_does_not_bear_out_gives_way_to_its_own_words(summary
     assert read_row("crm", LETTER, FakeModel({"Summary": summary})) == read_row("crm", LETTER)
 
 
+def test_a_mail_with_no_text_is_not_summarised():
+    model = FakeModel()
+    assert read_row("crm", make_mail("Project meeting", ""), model)["Summary"] == "Project meeting"
+    assert model.questions == []
+
+
+def test_the_model_chooses_among_amounts_where_the_rules_only_guess():
+    mail = make_mail("Your receipt", "Receipt number: R-1001\n\nLamp\tEUR 40.00\nChair\tEUR 25.00")
+    assert read_row("finance", mail)["Amount"] != "25.00"
+    model = FakeModel({"Amount": "25.00"})
+    row = read_row("finance", mail, model)
+    assert (row["Amount"], row["Method"], row["Needs_Review"]) == ("25.00", "model", True)
+    assert sorted(model.questions[0].options("Amount")) == ["25.00", "40.00", "none"]
+
+
 def test_a_german_summary_may_use_nouns_of_its_own():
     mail = make_mail("Katalog", "Guten Tag,\n\nkönnen Sie bitte für uns den Katalog übersetzen und die Preise prüfen?")
     summary = "Die Absenderin bittet, den Katalog zu übersetzen."

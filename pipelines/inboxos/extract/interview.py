@@ -90,6 +90,9 @@ class Interview:
             return self._answered[name]
         if self._model is None or number >= _MOST_ROWS_ASKED or not form.question.blanks:
             return {}
+        letter = self._draft.letter
+        if form.say is Say.WHERE_UNSURE and not letter.paragraphs and not letter.files:
+            return {}  # A summary of nothing could only be made up.
         try:
             return ask(self._model, self._excerpt(name).text, [form.question], step="extract")
         except MailError:

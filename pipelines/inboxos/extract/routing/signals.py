@@ -126,7 +126,7 @@ def _of_text(letter: Letter) -> dict[str, float]:
         "amusement": words.AMUSEMENT.within(folded[:150]),
         "news words": strength(words.NEWS, 5),
         "notice words": strength(words.NOTICE, 5),
-        "sponsored": len(texts) < len(letter.paragraphs) and length > 30,
+        "sponsored": len(texts) < len(letter.paragraphs) and prose > 0,
         "form letter": strength(words.FORM_LETTER, 1),
         "work words": strength(words.WORK, 4),
         "private words": strength(words.PRIVATE, 4),
