@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from inboxos.commands.process import process_backlog as process_backlog
     from inboxos.commands.read_mail import read_mail as read_mail
     from inboxos.commands.replay import replay as replay
+    from inboxos.commands.report.page import report as report
+    from inboxos.commands.review import flagged_rows as flagged_rows
     from inboxos.commands.search import search_mail as search_mail
     from inboxos.commands.show import show_mail as show_mail
     from inboxos.commands.status import status as status
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from inboxos.common import Installation as Installation
     from inboxos.errors import InboxError as InboxError
     from inboxos.errors import MailError as MailError
+    from inboxos.errors import RefusedError as RefusedError
     from inboxos.errors import ServiceError as ServiceError
     from inboxos.errors import UsageError as UsageError
     from inboxos.reporting import Reporter as Reporter
@@ -37,6 +40,7 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
         "Period": "commands.period",
         "InboxError": "errors",
         "MailError": "errors",
+        "RefusedError": "errors",
         "ServiceError": "errors",
         "UsageError": "errors",
         "read_mail": "commands.read_mail",
@@ -50,6 +54,8 @@ else:  # Hidden from type checkers, which would otherwise accept any misspelt na
         "show_mail": "commands.show",
         "table_rows": "commands.export.rows",
         "export": "commands.export.job",
+        "report": "commands.report.page",
+        "flagged_rows": "commands.review",
     }
     __all__ = list(_HOMES)
 

@@ -16,7 +16,7 @@ def test_the_documented_examples_run(tmp_path, capsys):
         exec(example, {})
     printed = capsys.readouterr().out
     assert "new mails" in printed and "application/pdf" in printed and "missing.mbox" in printed
-    assert (tmp_path / "expenses-2025/finance.xlsx").is_file()
+    assert (tmp_path / "expenses-2025/finance.xlsx").is_file() and (tmp_path / "report.html").is_file()
 
 
 def test_every_public_name_is_documented_and_is_what_type_checkers_see():

@@ -187,8 +187,9 @@ def test_a_snippet_is_cut_around_the_hit(installation, add):
     assert len(snippet) < 170
 
 
-@given(st.text("aß東é ﬁ\n.", max_size=30))
-def test_a_hit_is_located_however_folding_changes_lengths(before):
+@given(st.text("aß東é ﬁ\n.", max_size=30), st.integers(1, 60))
+def test_a_hit_is_located_however_folding_changes_lengths(words, times):
+    before = words * times
     assert locate(f"{before} Zürich 東", [Phrase(tuple(tokens("zurich")), prefix=False)]) == len(before) + 1
 
 

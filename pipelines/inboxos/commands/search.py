@@ -69,4 +69,4 @@ def mail_row(record: Record, heading: Heading) -> dict[str, Any]:
 
 
 def _shelf(installation: Installation) -> Shelf:
-    return Shelf(installation.archive, installation.results, installation.texts, remote=bool(installation.bucket))
+    return Shelf(installation.store, remote=bool(installation.bucket))

@@ -20,7 +20,7 @@ _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h",
 
 
 def fold(text: str) -> str:
-    """Without accents and ligatures. ASCII and line breaks stay as they are; the rest is in lower case."""
+    """Without accents and ligatures. ASCII stays as it is; the rest is in lower case."""
     return text if text.isascii() else _NOT_ASCII.sub(_fold_run, text)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from itertools import chain, islice
 
@@ -12,7 +11,7 @@ from inboxos.search.ahead import REQUESTS, ahead
 from inboxos.search.entry import Entry, Facets, Heading, Words
 from inboxos.search.folding import fold
 from inboxos.search.query import tag
-from inboxos.search.reading import Job, read_all
+from inboxos.search.reading import MISSING, Job, read_all
 from inboxos.search.shelf import Shelf
 from inboxos.store.record import DOCUMENTS, OTHER_FILES, Record
 from inboxos.store.results import Result
@@ -56,9 +55,7 @@ class Indexer:
         return entries + [self._alone(*each) for each in unread]
 
     def _job(self, record: Record, result: Result | None) -> Job:
-        # Workers read a folder themselves, which spares copying every attachment to them.
-        archive = self._shelf.archive
-        load = partial(bytes, archive.get(record)) if self._shelf.remote else partial(archive.get, record)
+        load = self._shelf.loader(record)
         if not result:
             return Job(load)
         names = "\n".join(file.name for file in result.files)
@@ -70,7 +67,7 @@ class Indexer:
             try:
                 return entry._replace(content=self._sandbox.run(read_all, [job], whole, seconds=SECONDS)[0])
             except MailError as error:
-                if error.kind in ("missing", "damaged"):
+                if error.kind == MISSING:
                     return _bare(entry, record, version="")
         return _bare(entry, record, entry.version)
 

@@ -4,14 +4,26 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from inboxos.errors import MailError
 from inboxos.search.entry import Heading, Words
 from inboxos.search.folding import fold
+from inboxos.store.base import Store
+
+MISSING = "missing"
 
 
 class Job(NamedTuple):
     load: Callable[[], bytes]
     file_names: str = ""
     file_texts: str = ""
+
+
+def load_mail(store: Store, name: str, size: int) -> bytes:
+    """Only the size is checked: hashing a mail's attachments would take longer than all the rest of indexing it."""
+    data = store.get(name)
+    if data is None or len(data) != size:
+        raise MailError("read", MISSING, f"{name} is missing or damaged.")
+    return data
 
 
 def read_all(jobs: Sequence[Job], whole: bool = True) -> list[tuple[Heading, Words]]:

@@ -13,6 +13,7 @@ from inboxos.search.shelf import Shelf
 from inboxos.store.record import Record
 
 BEFORE, AFTER = 50, 110  # Characters.
+_STRETCH = 500
 _LETTER = r"[0-9a-z\x80-\U0010ffff]"
 _GAP = r"[\x00-/:-`{-\x7f]+"
 
@@ -21,11 +22,11 @@ def snippet(shelf: Shelf, record: Record, phrases: Sequence[Phrase]) -> str:
     """From the body, or else from the first file that holds a phrase; failing both, the body's opening.
 
     This parses outside the sandbox, which would take longer to start than the search. So it is only for mail that
-    the index says was parsed whole: the archive's checksum vouches that these are the same bytes.
+    the index says was parsed whole there.
     """
     body = ""
     with suppress(MailError):
-        body = parse_mail(shelf.archive.get(record), with_data=False).text
+        body = parse_mail(shelf.loader(record)(), with_data=False).text
     for lead, text in _texts(shelf, record, body) if phrases else ():
         if (place := locate(text, phrases)) is not None:
             return lead + _around(text, place)
@@ -33,12 +34,12 @@ def snippet(shelf: Shelf, record: Record, phrases: Sequence[Phrase]) -> str:
 
 
 def locate(text: str, phrases: Sequence[Phrase]) -> int | None:
-    """Where in the text the earliest of the query's phrases that it holds begins."""
+    """Where in the text the first of these phrases that it holds begins."""
     folded = fold(text).lower()
     for phrase in phrases:
         end = "" if phrase.prefix else f"(?!{_LETTER})"
         if found := re.search(f"(?<!{_LETTER}){_GAP.join(phrase.tokens)}{end}", folded):
-            return _unfolded(text, folded, found.start())
+            return _unfolded(text, found.start())
     return None
 
 
@@ -48,12 +49,14 @@ def _texts(shelf: Shelf, record: Record, body: str) -> Iterator[tuple[str, str]]
         yield from ((f"{name}: ", text) for name, text in shelf.file_texts(result))
 
 
-def _unfolded(text: str, folded: str, place: int) -> int:
-    """Folding changes lengths, but keeps lines."""
-    column = place - folded.rfind("\n", 0, place) - 1
-    start = len(text) - len(text.split("\n", folded.count("\n", 0, place))[-1])
-    line = text[start:].partition("\n")[0]
-    return start + bisect_right(range(len(line)), column, key=lambda length: len(fold(line[: length + 1])))
+def _unfolded(text: str, place: int) -> int:
+    """Folding changes lengths, so they are counted: by the stretch, and then within the stretch that has the place."""
+    for start in range(0, len(text), _STRETCH):
+        stretch = text[start : start + _STRETCH]
+        if place < (length := len(fold(stretch))):
+            break
+        place -= length
+    return start + bisect_right(range(len(stretch)), place, key=lambda last: len(fold(stretch[: last + 1])))
 
 
 def _around(text: str, place: int) -> str:
