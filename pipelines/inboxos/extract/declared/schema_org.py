@@ -31,7 +31,7 @@ def find_things(html: str) -> list[Thing]:
             continue
         for outer in each(_tidy(data, _DEEPEST)):
             things += each(outer.get("@graph", outer))
-    return things + _microdata(page.css("[itemscope], [itemprop]"))
+    return things + _microdata(page.css(":is([itemscope], [itemprop])"))
 
 
 def each(value: object) -> list[Thing]:

@@ -1,5 +1,6 @@
 """A paper's own date, and the date by which it is to be paid."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -10,6 +11,7 @@ from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words import facts as words
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.layout import lines_of
 
 _NEAREST = 6  # Words before a date that may tell what it is.
 _RECENT = timedelta(days=7)
@@ -19,33 +21,33 @@ _BY_PRECEDENCE = (
     (words.ORDERED, "ordered"),
     (words.OTHER_DAY, "other"),
     (words.PAID_ON, "paid"),
-    (words.DATE, "date"),
 )
-_ORDER = ("issued", "dated", "date", "paid", "ordered")
+_ORDER = ("issued", "dated", "date")
 _ORDER_BY_KIND = {
     "order": ("ordered", "issued", "date", "dated", "paid"),
     "receipt": ("paid", "issued", "dated", "date", "ordered"),
     "payment": ("paid", "date"),
-    "refund": ("issued", "date"),
+    "refund": ("credited", "issued", "date"),
+    "reminder": ("date",),
 }
 
 
 def _role_of(label: str) -> str:
     near = fold(label).split()[-_NEAREST:]
-    # The words closest to the date speak first: "invoice date 1 May, due date".
+    # The words closest to the date speak first, as in "date of invoice 1 May, due date".
     for text in (" ".join(near[-2:]), " ".join(near)):
-        role = next((role for names, role in _BY_PRECEDENCE if names.within(text)), "")
-        if role and (role != "date" or len(near) <= 2):
+        if role := next((role for names, role in _BY_PRECEDENCE if names.within(text)), ""):
             return role
-    if role:
-        return role
-    if words.DATED.gap(" ".join(near)) == 0 and (kind := kind_in(label[-70:])):
-        return {"order": "ordered", "payment": "paid", "quote": "other"}.get(kind, "dated")
+    own = fold(re.split(r"\d\S*|[,;] ", label)[-1])
+    if own and not words.DATE.pattern.sub("", words.TIME.pattern.sub("", own)).strip() and words.DATE.within(own):
+        return "date"  # Nothing but the word: "Date of visit" is another day.
+    if words.DATED.gap(" ".join(near)) == 0 and (kind := kind_in(" ".join(label.split()[-_NEAREST:]))):
+        return {"order": "ordered", "payment": "paid", "refund": "credited", "quote": "other"}.get(kind, "dated")
     return ""
 
 
 def _role(day: Candidate) -> str:
-    if day.after.startswith(("-", "–")) and not day.after[1:].strip()[:1].isalpha() or day.label.endswith(("-", "–")):
+    if re.match(r"[-–] ?\d+[./-]", day.after) or re.fullmatch(r".*\d ?[-–]", day.label):
         return "other"  # One end of a period.
     return _role_of(day.label) or _role_of(day.heading)
 
@@ -54,16 +56,27 @@ def find_days(paper: Paper, days: Sequence[Candidate], kind: str) -> tuple[Findi
     """Date and Due_Date."""
     by_role: dict[str, list[Candidate]] = {}
     for day in days:
-        by_role.setdefault(_role(day), []).append(day)
+        role = _role(day)
+        is_to_come = role in ("paid", "dated", "credited") and _is_after_mail(day)
+        by_role.setdefault("other" if is_to_come else role, []).append(day)
     labelled = next((by_role[role] for role in _ORDER_BY_KIND.get(kind, _ORDER) if role in by_role), [])
     loose = [day for day in by_role.get("", []) if _stands_alone(day)]
+    related = [day for role in ("issued", "dated", "paid", "ordered") for day in by_role.get(role, [])]
     own = _labelled(paper, labelled, days) if labelled else _unlabelled(paper, loose, days)
+    if own.is_fallback and related and kind == "invoice" and related[0].value != own.value:
+        own = Finding(related[0], own.options, "It gives the date of the order or payment, but not its own.")
     return own, _due(by_role.get("due", []), own)
+
+
+def _is_after_mail(day: Candidate) -> bool:
+    """A day later is no later: the mail's clock may be in another time zone."""
+    sent = day.passage.sent
+    return sent is not None and date.fromisoformat(day.value) > sent + timedelta(days=1)
 
 
 def _stands_alone(day: Candidate) -> bool:
     """As at the head of a letter: by itself, or after the name of a town."""
-    line = day.passage.text.split("\n", day.line + 1)[day.line]
+    line = lines_of(day.passage.text)[day.line]
     return (
         len(line) < 200 and len(fold(day.after).split()) < 6 and (len(day.label.split()) < 4 or day.label not in line)
     )
@@ -90,7 +103,7 @@ def _labelled(paper: Paper, found: list[Candidate], days: Sequence[Candidate]) -
 
 def _unlabelled(paper: Paper, loose: list[Candidate], days: Sequence[Candidate]) -> Finding:
     sent = None if paper.is_forward else paper.passage.sent
-    past = [day for day in loose if not sent or date.fromisoformat(day.value) <= sent + timedelta(days=1)]
+    past = [day for day in loose if not _is_after_mail(day)]
     mailed = paper.quote(sent.isoformat(), place="Date header") if sent else None
     options = (*(_readings(past[0]) if past else ()), *days[:10], *filter(None, [mailed]))
     if not past:

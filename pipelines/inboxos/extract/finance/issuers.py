@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from inboxos.extract.finance.kinds import kind_in
 from inboxos.extract.finance.names import LEGAL_FORM, name_key
 from inboxos.extract.finance.papers import Paper
-from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, NUMBER, SELLER
+from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, NUMBER, REGISTER, SELLER
 from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import Words, fold
@@ -80,10 +80,12 @@ def issuers_of(paper: Paper) -> list[Candidate]:
     ]
     for name in dict.fromkeys(name for _, name in companies):
         places = [number for number, other in companies if other == name][:9]
-        vote(name, 3 + (len(places) > 1) + 2 * (places[-1] > max(len(lines) - 10, 0.6 * len(lines))))
+        at_foot = places[-1] > max(len(lines) - 10, 0.6 * len(lines))
+        registered = any(REGISTER.within(fold(" ".join(lines[place]))) for place in places)
+        vote(name, 3 + (len(places) > 1) + 3 * at_foot + 3 * registered)
     heads = [piece for cells in lines[:6] for cell in cells if _is_name(piece := _PIECES.split(cell)[0])]
     for head in heads[:1]:
-        vote(head, 3)
+        vote(head, 2)
     _vote_by_domain(paper, lines, names, scores)
     for buyer in list(named_after(paper, BUYER))[:4]:
         scores[name_key(buyer.value)] -= 6

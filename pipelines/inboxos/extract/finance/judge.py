@@ -10,7 +10,7 @@ from inboxos.extract.finance.words import amounts
 from inboxos.extract.finance.words import papers as words
 from inboxos.extract.values.labels import fold
 
-_HINTS = words.DEALING + words.WAITING + words.INVOICE + words.RECEIPT + amounts.GRAND + amounts.TOTAL
+_HINTS = words.DEALING + words.WAITING + ANY_KIND + amounts.GRAND + amounts.TOTAL
 _MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|EUR|USD|CHF|GBP|JPY|KWD|Rs)\b")
 _LONG_MAIL = 6_000  # Characters. A notice that an invoice is waiting is short.
 
@@ -24,13 +24,15 @@ def is_worth_reading(paper: Paper) -> bool:
     return _HINTS.within(paper.folded)
 
 
-def judge(paper: Paper, title: Title, total: Figure | None, *, has_number: bool) -> tuple[Likelihood, str]:
+def judge(
+    paper: Paper, title: Title, total: Figure | None, *, has_number: bool, is_proven: bool
+) -> tuple[Likelihood, str]:
     """The likelihood, and why a "maybe" is no more than that."""
     subject = "" if paper.is_file else fold(paper.subject)
     phrases = len(words.DEALING.all_within(paper.folded))
     tabled = total is not None and not total.in_prose and total.role not in (Role.UNKNOWN, Role.AMOUNT, Role.BALANCE)
     named = 0 if title.kind in ("", "quote") else 2 if title.is_own else 1
-    signs = named + has_number + min(phrases, 2)
+    signs = named + has_number + min(phrases + is_proven, 2)
     if title.kind == "quote":
         asks = title.is_own and tabled and "forma" in title.words.lower()
         return ("maybe", "It is a pro forma invoice, which charges nothing yet.") if asks else ("no", "")
@@ -48,11 +50,14 @@ def judge(paper: Paper, title: Title, total: Figure | None, *, has_number: bool)
         return ("maybe", "It is a reply that speaks of money.") if signs >= 3 else ("no", "")
     if words.NOT_CHARGED.within(subject) and title.kind not in ("refund", "reminder", "invoice", "receipt"):
         return ("maybe", "The money may not have been charged.") if signs >= 2 else ("no", "")
-    if signs + tabled >= 3 and (has_number or phrases or (tabled and named == 2)) and (named or tabled):
+    if signs + tabled >= 3 and (has_number or phrases or (tabled and named + is_proven >= 2)) and (named or tabled):
         return "yes", ""
     return (
         ("maybe", "It may not be a receipt or an invoice.")
-        if signs + tabled >= 3 or (named == 2 and title.place) or (signs == 2 and tabled)
+        if signs + tabled >= 3
+        or (named == 2 and title.place)
+        or (tabled and has_number)
+        or (named and total.role is Role.PAID)
         else ("no", "")
     )
 
@@ -69,5 +74,6 @@ def _without_total(paper: Paper, title: Title, phrases: int, has_number: bool) -
     elif title.kind in ("order", "payment", "refund"):
         is_likely = (in_subject and has_number + phrases > 0) or (has_number and phrases > 0)
     else:
-        is_likely = in_subject or (waits and (bool(title.kind) or has_number or phrases > 0))
+        is_named = in_subject and (has_number or phrases > 1 or len(paper.subject.split()) < 5)
+        is_likely = is_named or (waits and (bool(title.kind) or has_number or phrases > 0))
     return ("maybe", "") if is_likely else ("no", "")

@@ -22,6 +22,7 @@ _KINDS = {
 }
 ANY_KIND = Words(phrase for kind, names in _KINDS.items() if kind != "quote" for phrase in names.phrases)
 _HEAD_LINES = 60
+_OPENING = 600  # Characters.
 # Bill is a name and a law too, so it needs a word that makes it a debt.
 _NOT_A_DEBT = re.compile(r"\bbill\b(?! (?:is|for|no|number|date|period|summary|amount|due|from|payment)\b)")
 _A_DEBT = re.compile(r"\b(?:your|monthly|phone|energy|gas|water|electricity|utility)\b|^bill$")
@@ -45,23 +46,45 @@ def kind_in(text: str) -> str:
 
 def title_of(paper: Paper) -> Title:
     subject = Title(kind_in(paper.subject), paper.subject, "subject", is_own=not paper.is_file)
-    if not paper.is_file:
-        return subject if subject.kind else _heading(paper)
-    name = Title(kind_in(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", paper.passage.name)), paper.passage.name, is_own=True)
-    return next((title for title in (_heading(paper), name, subject) if title.kind), Title(""))
+    if paper.is_file:
+        name = Title(
+            kind_in(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", paper.passage.name)), paper.passage.name, is_own=True
+        )
+        titles = (_heading(paper), name, subject)
+    else:
+        opening = _opening(paper)
+        # A subject such as "Your order 123" may stand over the news of a refund.
+        titles = (
+            opening if opening.kind == "refund" and subject.kind in ("order", "payment") else subject,
+            opening,
+            _heading(paper),
+        )
+    return next((title for title in titles if title.kind), Title(""))
+
+
+def _opening(paper: Paper) -> Title:
+    """What the first sentences of a mail say has happened."""
+    for sentence in re.split(r"\n|(?<=[.!?]) ", paper.passage.text[:_OPENING]):
+        kind = kind_in(sentence)
+        if kind in ("payment", "order", "receipt") or (
+            kind == "refund" and any(map(str.isdigit, sentence)) and not words.CONDITIONS.within(fold(sentence))
+        ):
+            return Title(kind, sentence)
+    return Title("")
 
 
 def _heading(paper: Paper) -> Title:
-    """The first short cell that names a kind. A bare name beats a label such as "Invoice address"."""
+    """The first short cell that names a kind. A bare name beats one with a number, and that a label."""
     found = []
     lines = [line for line in lines_of(paper.passage.text)[: 4 * _HEAD_LINES] if line.strip()][:_HEAD_LINES]
     for cell in (cell for line in lines for cell in cells_of(line[:400]) if len(cell) < 70):
-        text = re.sub(r"\b(\w) (?=\w\b)", r"\1", cell) if re.fullmatch(r"(?:\w ){4,}\w", cell) else cell
-        count = len(re.findall(r"[^\W\d_]{3,}", text))
-        if count <= 5 and not words.NO_HEADING.within(fold(text)) and (kind := kind_in(text)):
-            is_label = ":" in text or count > 3 or bool(words.LABEL_ENDS.within(fold(text)))
-            if not (is_label and kind in ("quote", "payment")):
-                found.append((is_label, kind in ("order", "payment"), Title(kind, text, is_own=True)))
+        text = cell.replace(" ", "") if re.fullmatch(r"(?:\w ){4,}\w", cell) else cell
+        folded = fold(text)
+        count = len(re.findall(r"[a-z]{3,}", folded))
+        if count <= 5 and not words.NO_HEADING.within(folded) and (kind := kind_in(text)):
+            is_bare = count <= 3 and not (re.search(r"[\d:]", text) or words.LABEL_ENDS.within(folded))
+            if is_bare or kind not in ("quote", "payment") or (kind == "quote" and not found and "order" not in folded):
+                found.append((kind in ("order", "payment"), not is_bare, Title(kind, text, is_own=True)))
     return min(found, key=lambda entry: entry[:2])[2] if found else Title("")
 
 

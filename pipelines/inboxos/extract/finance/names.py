@@ -2,6 +2,7 @@
 
 import re
 
+from inboxos.extract.finance.words.facts import BUYER, SELLER
 from inboxos.extract.values.labels import fold
 
 LEGAL_FORM = (
@@ -12,18 +13,24 @@ LEGAL_FORM = (
 )
 _ENDING = re.compile(rf"(?:[ ,]{{1,2}}{LEGAL_FORM}\.?){{1,3}}$")
 _WEB_ENDING = re.compile(r"(?i)(?<=\w)\.(?:com?\.[a-z]{2}|com|net|org|io|de|fr|es|it|nl|be|at|ch|ca|in|pl|se|eu)$")
+_ROLES = SELLER + BUYER
 LONGEST_NAME = 80
 
 
 def tidy_name(name: str) -> str:
     """The name without its legal form and web ending, and not in capitals: APPLE INC. and apple.com are Apple."""
     name = " ".join(name.split())[:LONGEST_NAME].strip(" \"'*,;:-–|•·")
-    name = _WEB_ENDING.sub("", _ENDING.sub("", name).rstrip(" .,").removeprefix("www."))
-    if name.islower() or (name.isupper() and len(name) > 4):
-        name = " ".join(
-            word if len(word) < 4 and not re.search("[AEIOUYa-z]", word) else word.capitalize() for word in name.split()
-        )
-    return name
+    bare = _ENDING.sub("", name).rstrip(" .,")
+    if _ROLES.pattern.fullmatch(fold(bare)):
+        return name  # "Supplier Ltd" would be no name without its legal form.
+    name = _WEB_ENDING.sub("", bare.removeprefix("www."))
+    is_shouted = name.isupper() and len(name) > 3
+    return " ".join(map(_capitalised, name.split())) if is_shouted or (name.islower() and "@" not in name) else name
+
+
+def _capitalised(word: str) -> str:
+    """Capitals with no vowel among them are initials."""
+    return word.capitalize() if re.search("[AEIOUYa-z]", word) else word
 
 
 def name_key(name: str) -> str:

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.words.facts import NUMBER, REFERENCES, STANDING
+from inboxos.extract.finance.words.facts import FILLER, NUMBER, REFERENCES, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.layout import lines_of
 from inboxos.extract.values.references import find_references
 
 Number = tuple[str, Candidate]
 """A key of REFERENCES, and the number."""
 
+_TAIL = NUMBER + FILLER
 _ORDER = ("invoice", "receipt", "order", "transaction", "other")
 _ORDER_BY_KIND = {
     "order": ("order", "invoice", "receipt", "transaction", "other"),
@@ -23,30 +25,35 @@ def numbers_in(passage: Passage) -> list[Number]:
     found = []
     for candidate in find_references(passage):
         sort = _sort(candidate.label, candidate) or _sort(candidate.heading, candidate)
-        if sort:
-            found.append((sort, candidate))
+        if sort or _is_under_title(candidate):
+            found.append((sort or "invoice", candidate))
     return found
+
+
+def _is_under_title(candidate: Candidate) -> bool:
+    """Whether it has only "#" or "No." for a label, at the head of a file that calls itself an invoice."""
+    is_bare = candidate.label == "#" or NUMBER.pattern.fullmatch(" ".join(_words(candidate.label)))
+    if not is_bare or candidate.after or candidate.passage.part == "body":
+        return False
+    nearby = lines_of(candidate.passage.text)[max(0, candidate.line - 2) : candidate.line + 1]
+    return any(REFERENCES["invoice"].within(fold(line[:200])) for line in nearby)
+
+
+def _words(label: str) -> list[str]:
+    return fold(label.replace("º", " ").replace("°", " ")).split()[-7:]
 
 
 def _sort(label: str, candidate: Candidate) -> str:
     """The label must end in the name of a paper, or in that and words such as "number"."""
-    words = fold(label.replace("º", "").replace("°", "")).split()[-7:]
-    tail = 0
-    while tail < min(4, len(words)) and NUMBER.within(words[-1 - tail]):
+    words, tail = _words(label), 0
+    while tail < min(4, len(words)) and _TAIL.within(words[-1 - tail]):
         tail += 1
-    if STANDING.within(" ".join(words[-tail - 2 :])) and not label.endswith("#"):
+    if not words or (STANDING.within(" ".join(words[-tail - 2 :])) and not label.endswith("#")):
         return ""
     is_numbered = (
-        "#" in label[-4:]
-        or label.endswith(":")
-        or NUMBER.within(" ".join(words[-3:]))
-        or any(word.endswith(("nummer", "nr")) for word in words[-1:])
+        label.endswith(("#", ":")) or NUMBER.within(" ".join(words[-4:])) or words[-1].endswith(("nummer", "nr"))
     )
-    value = candidate.value
-    if not is_numbered and (
-        len(value) < 3
-        or (value.isdigit() and len(value) < 5 and candidate.after[:1].isalpha() and value[:2] in ("19", "20"))
-    ):
+    if not is_numbered and (len(candidate.value) < 3 or (FILLER.within(words[-1]) and candidate.value.isdigit())):
         return ""
     for sort, names in REFERENCES.items():
         if any(names.gap(" ".join(words[: len(words) - cut])) == 0 for cut in range(tail + 1)):

@@ -13,6 +13,7 @@ from inboxos.extract.context import Content
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.dates import find_dates
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.layout import lines_of
 from inboxos.mail.model import Address, Mail
 from inboxos.mail.parse import parse_mail
 
@@ -51,6 +52,10 @@ class Paper:
     def title(self) -> Passage:
         return replace(self.passage, text=self.subject, name="subject", ocr=False)
 
+    def excerpt(self, lines: range) -> "Paper":
+        text = "\n".join(lines_of(self.passage.text)[lines.start : lines.stop])
+        return replace(self, passage=replace(self.passage, text=text))
+
     def quote(self, value: str, words: str = "", place: str = "") -> Candidate:
         """A value that stands for these words, or that is its own words."""
         passage = replace(self.passage, text="", name=place or self.passage.name)
@@ -59,6 +64,8 @@ class Paper:
 
 def papers_in(content: Content) -> Iterator[Paper]:
     """The files first, each once, since a body that comes with one mostly just announces it."""
+    if _is_bounce(content.mail):
+        return
     received = content.received or content.mail.date
     body = _body(content.mail, "body", "body", received.date() if received else None)
     covers: dict[str | None, Paper] = {None: body}  # The mail that each container came in.
@@ -75,6 +82,12 @@ def papers_in(content: Content) -> Iterator[Paper]:
         elif not file.container:
             yield _file(attachment, cover)
     yield from reversed(bodies)
+
+
+def _is_bounce(mail: Mail) -> bool:
+    """A bounce holds a copy of the owner's own mail, which is no new charge."""
+    is_report = mail.headers.get("content-type", "").lower().startswith("multipart/report")
+    return is_report or mail.sender.address.startswith(("mailer-daemon@", "postmaster@"))
 
 
 def _file(attachment: Attachment, cover: Paper) -> Paper:

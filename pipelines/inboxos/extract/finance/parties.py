@@ -20,13 +20,13 @@ from inboxos.mail.model import Address
 _HEAD = 1_500  # Characters in which a notice says what happened.
 _MONEY = rf"(?:{UNIT} ?)?\d[\d.,]*(?: ?{UNIT}){{0,2}}"
 _NAME = (
-    r"(?P<name>(?!(?i:your?|the|our|us|my|ihre?|votre|su|tu|uw|je)\b)[^\W_][^\n\t(<\[#]{1,60}?)"
+    r"(?P<name>(?!(?i:your?|the|our|us|my|ihre?|votre|su|tu|uw|je)\b)(?![a-z]+ [a-z]|\d+\W)[^\W_][^\n\t(<\[#]{1,60}?)"
     r"(?= ?[\n\t(<\[#]|[.!,]?$|[.!] | (?:for|on|has|was|is|using|with|via|gesendet|autorisiert|gezahlt|[-–|·]) |"
     rf" (?:gesendet|autorisiert)\b| {UNIT}|: )"
 )
 _PAID_TO = re.compile(
-    rf"(?i:(?:payment|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|envoyé|payé|enviado|pagado|inviato)"
-    rf"(?: (?:of|über|von|in höhe von|de|di|van))?(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
+    rf"(?i:(?:payment|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé|enviado|pagado|inviato)"
+    rf"(?: (?:of|a total of|über|von|in höhe von|de|di|van))?(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
 )
 _ISSUED_BY = re.compile(
     r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur)(?: #?\S*\d\S*)? (?:from|von|van)) "
@@ -46,12 +46,10 @@ def find_parties(paper: Paper, kind: str, owners: frozenset[str]) -> tuple[Findi
         return _of_file(paper, owners)
     if is_sent_by_owner(paper, owners):
         return _finding(buyer_of(paper), *_recipients(paper, owners)), True
-    head = fold(f"{paper.subject} {paper.passage.text[: _HEAD // 3]}")
-    if kind not in ("refund", "invoice", "reminder", "order") and (INCOMING.within(head) or _is_paid_in(paper)):
-        return _finding(*_matches(paper, _SENT_YOU, _PAID_BY), sender_name(paper)), True
+    if kind in ("payment", "receipt") and _is_paid_in(paper):
+        return _finding(*_matches(paper, _SENT_YOU, _PAID_BY), buyer_of(paper), sender_name(paper)), True
     named = [*_matches(paper, _ISSUED_BY, _PAID_TO)] if kind != "order" else []
-    if kind in ("payment", "refund", "receipt"):
-        named += named_after(paper, MERCHANT + SELLER_ONLY if kind == "payment" else MERCHANT)
+    named += named_after(paper, MERCHANT + SELLER_ONLY if kind == "payment" else MERCHANT)
     if kind == "refund":
         named += _matches(paper, _SENT_YOU, _PAID_BY)
     if paper.is_forward or not paper.sender.address:
@@ -62,11 +60,12 @@ def find_parties(paper: Paper, kind: str, owners: frozenset[str]) -> tuple[Findi
 
 
 def _is_paid_in(paper: Paper) -> bool:
-    lines = f"{paper.subject}\n{paper.passage.text[:_HEAD]}".split("\n")
-    return any(
-        TO_YOU.within(fold(found[1]))
-        for line in lines
-        if (found := re.match(rf"(.*?\w) {UNIT} ?\d", line[:200])) and TO_YOU.gap(fold(found[1])) == 0
+    head = fold(f"{paper.subject} {paper.passage.text[: _HEAD // 3]}")
+    before_amount = (re.match(r" (?:\w{1,3} )?\d", head[match.end() :]) for match in TO_YOU.pattern.finditer(head))
+    return (
+        INCOMING.within(head)
+        or any(before_amount)
+        or bool(re.match(rf"(?i:payment (?:received )?from) {_NAME}", paper.subject))
     )
 
 
@@ -125,11 +124,7 @@ def _matches(paper: Paper, *patterns: re.Pattern[str]) -> Iterator[Candidate]:
     for place, text in (("", paper.passage.text[:_HEAD]), ("subject", paper.subject)):
         for pattern in patterns:
             match = pattern.search(text.replace("\xa0", " "))
-            if (
-                match
-                and (not match["name"].islower() or "." in match["name"])
-                and not re.match(r"\d+\W", match["name"])
-            ):
+            if match:
                 yield paper.quote(match["name"].removesuffix("..."), match[0], place)
 
 

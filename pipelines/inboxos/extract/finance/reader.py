@@ -13,6 +13,7 @@ from inboxos.extract.finance.names import name_key, tidy_name
 from inboxos.extract.finance.papers import papers_in
 from inboxos.extract.finance.rules import read_by_rules
 from inboxos.extract.finance.stated import read_declared
+from inboxos.extract.finance.totals import currency_of
 from inboxos.extract.values.candidate import Candidate, Passage, evidence_line
 from inboxos.rows import Cells, Item, format_amount
 
@@ -41,7 +42,7 @@ def read_finance(content: Content, context: Context, *, always: bool = False) ->
     module = context.prompts.modules.get("finance")
     return FinanceDraft(
         likelihood="yes" if any(row.is_certain for row in rows) else "maybe" if rows else "no",
-        rows=tuple(rows or (read_by_rules(papers[-1], owners, always=True) if always else ())),
+        rows=tuple(rows or (read_by_rules(papers[-1], owners, always=True) if always and papers else ())),
         fields={field.name: field.choices for field in module.fields} if module else {},
         aliases=context.aliases if rows or always else {},
         is_edited=bool(module and module.edited),
@@ -54,7 +55,10 @@ def finish(draft: FinanceDraft, choices: Sequence[Choices] = ()) -> list[Item]:
 
 
 def _item(draft: FinanceDraft, row: DraftRow, choices: Choices) -> Item:
-    findings = {name: _after_choice(draft, name, row[name], choices.get(name)) for name in _FIELDS}
+    findings = {name: _after_choice(draft, name, row[name], choices.get(name, row[name].value)) for name in _FIELDS}
+    amount = findings["Amount"].best
+    if amount and amount.value != row["Amount"].value and findings["Currency"] == row["Currency"]:
+        findings["Currency"] = currency_of([amount])
     cells = _cells(draft, findings)
     cells["Spend"] = _spend(cells) if row.is_certain else None
     shown = {name: finding for name, finding in findings.items() if name in draft.fields}
@@ -77,18 +81,16 @@ def _item(draft: FinanceDraft, row: DraftRow, choices: Choices) -> Item:
 
 def _after_choice(draft: FinanceDraft, name: str, finding: Finding, choice: str | None) -> Finding:
     """A choice replaces a guess, and under a prompt that the user edited anything else too. It never clears a doubt."""
-    if choice is None or choice == finding.value:
-        return finding
     chosen = next((option for option in finding.options if option.value == choice), None)
-    if choice in draft.fields.get(name, ()):
+    if choice and choice in draft.fields.get(name, ()):
         chosen = Candidate(value=choice, words=choice, passage=Passage(text=""))
-    if chosen is None:
+    if choice == finding.value or (choice and not chosen):
         return finding
-    if finding.guess:
+    if finding.guess and (chosen or draft.is_edited):
         return replace(finding, best=chosen)
     if draft.is_edited:
         return Finding(chosen, doubt=f"{name} is the model's choice; the rules found {finding.value or 'none'}.")
-    return replace(finding, doubt=f"{finding.doubt} The model chose {choice}.") if finding.doubt else finding
+    return replace(finding, doubt=f"{finding.doubt} The model chose {choice}.") if finding.doubt and chosen else finding
 
 
 def _cells(draft: FinanceDraft, findings: dict[str, Finding]) -> Cells:

@@ -40,6 +40,7 @@ _BY_PRECEDENCE = (
     (words.PREPAID, Role.PREPAID),
     (words.DISCOUNT, Role.DISCOUNT),
     (words.NET_TO_PAY, Role.DUE),
+    (words.WHOLE, Role.GRAND),
     (words.NET, Role.NET),
     (words.TAX, Role.TAX),
     (words.CHARGE, Role.CHARGE),

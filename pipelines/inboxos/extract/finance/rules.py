@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from inboxos.extract.finance.arithmetic import adds_up
 from inboxos.extract.finance.days import find_days
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.judge import judge
@@ -19,6 +20,7 @@ from inboxos.extract.values.layout import cells_of, lines_of
 
 MOST_ITEMS = 12
 _MOST_ROWS = 100
+_KIND_BY_NUMBER = {"order": "order", "transaction": "payment", "invoice": "invoice"}
 _TOTALS = (Role.GRAND, Role.TOTAL, Role.DUE, Role.PAID)
 
 
@@ -51,7 +53,7 @@ def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False)
 def _sections(figures: list[Figure], numbers: list[Number], kind: str) -> list[_Section]:
     """A section for each invoice or order number that is followed by a total of its own, if there are several."""
     totals = [figure for figure in figures if figure.role in _TOTALS and not figure.in_prose]
-    for sort in ("invoice", "receipt", "order") if kind != "statement" else ():
+    for sort in ("invoice", "receipt", "order", "transaction") if kind != "statement" else ():
         events = sorted(
             [(each.line, 0, each.value) for of, each in numbers if of == sort] + [(each.line, 1, "") for each in totals]
         )
@@ -77,21 +79,29 @@ def _cut(figures: list[Figure], numbers: list[Number], sort: str, starts: dict[s
     for value, (start, end) in list(zip(starts, pairwise(cuts), strict=True))[: _MOST_ROWS + 1]:
         own = [(of, each) for of, each in numbers if (each.value == value if of == sort else start <= each.line < end)]
         sections.append(_Section(range(start, end), [each for each in figures if start <= each.line < end], own))
-    # A total of all the orders may follow the last one.
-    *earlier, last = sections
-    before = sum(total.size for section in earlier if (total := find_total(section.figures, (), "")[0]))
-    sizes = {figure.size for figure in last.figures if figure.role in _TOTALS}
-    return [
-        *earlier,
-        replace(last, figures=[each for each in last.figures if not before or each.size - before not in sizes]),
-    ]
+    return _without_overall_total(sections)
+
+
+def _without_overall_total(sections: list[_Section]) -> list[_Section]:
+    """The sum of all the orders may stand before the first or after the last."""
+    for index in (0, len(sections) - 1):
+        others = [find_total(section.figures, (), "")[0] for section in sections if section is not sections[index]]
+        rest = sum(total.size for total in others if total)
+        figures = sections[index].figures
+        sizes = {figure.size for figure in figures if figure.role in _TOTALS and figure.size}
+        kept = [figure for figure in figures if not rest or figure.size - rest not in sizes]
+        if len(kept) < len(figures):
+            return [*sections[:index], replace(sections[index], figures=kept), *sections[index + 1 :]]
+    return sections
 
 
 def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str], always: bool) -> DraftRow | None:
     figures, sorts = section.figures, {sort for sort, _ in section.numbers}
-    kind = title.kind or ("invoice" if "invoice" in sorts else "order" if "order" in sorts else "receipt")
+    kind = title.kind or next((kind for sort, kind in _KIND_BY_NUMBER.items() if sort in sorts), "receipt")
     total, amount = find_total(figures, section.in_subject, kind)
-    likelihood, reason = judge(paper, title, total, has_number=bool(sorts - {"other"}))
+    likelihood, reason = judge(
+        paper, title, total, has_number=bool(sorts - {"other"}), is_proven=bool(total and adds_up(total, figures))
+    )
     if likelihood == "no":
         if not always:
             return None
@@ -103,9 +113,13 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
         and total.role in (Role.GRAND, Role.TOTAL)
     ):
         kind = "refund"
+    if total and total.role is Role.REFUNDED:
+        kind = "refund"
     days = [day for day in find_dates(paper.passage) if day.line in section.lines]
     day, due = find_days(paper, days if paper.is_file else [*days, *find_dates(paper.title)], kind)
-    counterparty, sells = find_parties(paper, kind, owners)
+    counterparty, sells = find_parties(paper.excerpt(section.lines), kind, owners)
+    if counterparty.best is None:
+        counterparty, sells = find_parties(paper, kind, owners)
     items = _items(paper, figures, total)
     name = {"order": "receipt", "quote": "invoice"}.get(kind, kind)
     return DraftRow(

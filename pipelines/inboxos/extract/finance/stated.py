@@ -5,6 +5,7 @@ from decimal import Decimal
 from inboxos.extract.declared.bill import Bill
 from inboxos.extract.declared.einvoice import read_einvoice
 from inboxos.extract.declared.orders import read_orders
+from inboxos.extract.finance.days import find_days
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.kinds import find_category
 from inboxos.extract.finance.papers import Paper
@@ -52,7 +53,7 @@ def _row(paper: Paper, bill: Bill, owners: frozenset[str]) -> DraftRow:
             ),
             "Currency": finding("currency", missing="No currency is named."),
             "Tax": finding("tax"),
-            "Date": finding("date", missing="No date was found in it."),
+            "Date": finding("date") if "date" in values else find_days(paper, [], kind)[0],
             "Due_Date": finding("due"),
             "Reference": finding("invoice", "order"),
             "Category": find_category(paper, counterparty.value or "", items, "order" if kind == "receipt" else kind),

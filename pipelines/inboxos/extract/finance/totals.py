@@ -1,5 +1,6 @@
 """The grand total among a paper's amounts, with its currency and its tax."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -7,7 +8,7 @@ from decimal import Decimal
 from inboxos.extract.finance.arithmetic import adds_up, leads_to, nets_before
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.roles import Figure, Role
-from inboxos.extract.finance.words.amounts import TOTAL
+from inboxos.extract.finance.words.amounts import CARRIED, TOTAL
 from inboxos.extract.finance.words.papers import HEDGES
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.currencies import currencies_of
@@ -18,7 +19,9 @@ _WEIGHTS_BY_KIND = {
     "refund": {Role.REFUNDED: 14},
     "statement": {Role.CLOSING: 14, Role.BALANCE: 9},
     "reminder": {Role.DUE: 11},
-    "payment": {Role.PAID: 7},
+    "payment": {Role.PAID: 7, Role.REFUNDED: 5},
+    "order": {Role.REFUNDED: 5},
+    "receipt": {Role.REFUNDED: 5},
 }
 _CLEAR_LEAD = 5
 _MOST_TOTALS = 12
@@ -36,9 +39,12 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
         return weights[figure.role] - 2 * figure.in_prose
 
     totals = [figure for figure in (*figures, *in_subject) if figure.role in weights]
+    # A payment with a minus is one that was received against an earlier bill.
+    totals = [each for each in totals if each.role is not Role.PAID or each.candidate.value[0] != "-"] or totals
     totals = [each for each in totals if each.size] or [
         each for each in totals if each.role in (Role.GRAND, Role.TOTAL)
     ]
+    totals = _in_main_currency(totals, figures)
     by_size: dict[Decimal, list[Figure]] = {}
     for figure in sorted(totals, key=lambda figure: (-weight(figure), -figure.line)):
         by_size.setdefault(figure.size, []).append(figure)
@@ -72,6 +78,18 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
     return best, Finding(positive(best), others, doubt, guess=bool(rivals) and score(rivals[0]) == score(best))
 
 
+def _in_main_currency(totals: list[Figure], figures: Sequence[Figure]) -> list[Figure]:
+    """Without the conversions of a total into a currency that the paper otherwise hardly uses."""
+
+    def code(figure: Figure) -> str:
+        return currencies_of(figure.candidate.unit, figure.candidate.passage)[0][0] if figure.candidate.unit else ""
+
+    counts = Counter(filter(None, map(code, figures[:200]))).most_common(2)
+    if len(counts) < 2 or counts[0][1] < 2 * counts[1][1]:
+        return totals
+    return [total for total in totals if code(total) in ("", counts[0][0])] or totals
+
+
 def positive(figure: Figure) -> Candidate:
     return replace(figure.candidate, value=figure.candidate.value.lstrip("-"))
 
@@ -95,6 +113,8 @@ def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool
 
 def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     """Whether a second total is no threat: a column's sum, a sentence's figure, or the same in another currency."""
+    if best.role is Role.REFUNDED and rival.role is not Role.REFUNDED:
+        return rival.size > best.size  # The purchase, of which a part is refunded.
     if best.in_prose or best.role is Role.AMOUNT:
         return False
     if rival.in_prose or rival.role in (Role.AMOUNT, Role.BALANCE):
@@ -106,6 +126,12 @@ def _doubt(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure], pr
     candidate = best.candidate
     if rivals:
         return f"There is more than one total: {best.size} and {rivals[0].size}."
+    if best.size and any(each.role is Role.GRAND and not each.size for each in figures):
+        return "Its grand total is nil."
+    sizes = Counter(figure.size for figure in figures)
+    carried = (each for each in figures if each.size and sizes[each.size] == 1 and best.size - each.size in sizes)
+    if best.role is not Role.CLOSING and any(CARRIED.within(fold(each.candidate.label)) for each in carried):
+        return "The amount includes an earlier balance."
     if proven:
         return ""
     if nets_before(best, figures) and best.role not in (Role.REFUNDED, Role.CLOSING):
@@ -114,7 +140,9 @@ def _doubt(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure], pr
         return "The total was read from a scan, and nothing confirms it."
     if best.in_prose and (HEDGES.within(" ".join(fold(candidate.label).split()[-8:])) or candidate.after.endswith("?")):
         return "The amount is not stated as a fact."
-    is_plain = best.role in (Role.TOTAL, Role.AMOUNT, Role.BALANCE) or best.in_prose
+    is_plain = best.role in (Role.TOTAL, Role.AMOUNT, Role.BALANCE) or (
+        best.in_prose and best.role is not Role.REFUNDED
+    )
     if is_plain and any(
         each.size > best.size and each.role in (Role.UNKNOWN, Role.NET, Role.TAX) and not each.in_prose
         for each in figures
@@ -132,7 +160,7 @@ def _unlabelled(figures: Sequence[Figure]) -> tuple[Figure | None, Finding]:
         (each for each in figures if each.role is Role.UNKNOWN), key=lambda each: (-each.size, -each.line)
     )
     options = tuple(map(positive, possible[:_MOST_TOTALS]))
-    if possible and possible[0].size and adds_up(possible[0], figures):
+    if possible and not possible[0].in_prose and adds_up(possible[0], figures):
         return possible[0], Finding(
             options[0], options, "The amount is the sum of the others, but is not called a total."
         )
@@ -143,8 +171,12 @@ def find_currency(total: Figure | None, figures: Sequence[Figure]) -> Finding:
     if total is None:
         return Finding()
     same = [each.candidate for each in (total, *figures) if each.size == total.size and each.candidate.unit]
-    source = same[0] if same else total.candidate
-    readings = [(currencies_of(each.unit, each.passage), each) for each in same[:5] or [source]]
+    return currency_of(same[:5] or [total.candidate])
+
+
+def currency_of(amounts: Sequence[Candidate]) -> Finding:
+    """The currency of one amount that is written in these places."""
+    readings = [(currencies_of(each.unit, each.passage), each) for each in amounts]
     (codes, sure), source = next((reading for reading in readings if reading[0][1]), readings[0])
     options = tuple(replace(source, value=code) for code in codes)
     if not options:

@@ -19,9 +19,10 @@ _AMOUNT = re.compile(
     rf"(?:(?P<before>{UNIT})(?:{_GAP}?\$)?\s{{0,12}}(?P<inner>[-−–] ?)?|(?<![\w/+])(?<!\d[.,:-]))"
     rf"(?P<number>{_NUMBER})(?P<dash>[.,:][-–—]{{1,2}})?(?![.,:/]?\d)(?!{_GAP}?%)"
     # A sign between two numbers belongs to the second if it touches it.
-    rf"(?:(?P<cents>€\d\d\b)|(?:{_GAP}{{0,2}}|\t(?={UNIT}\s*$))(?P<after>{UNIT})(?!-?\d)|(?![^\W\d_]))"
+    rf"(?:(?P<cents>€\d\d\b)|(?:{_GAP}{{0,2}}|\t(?={UNIT}\s*$))(?P<after>{UNIT})(?!-?\d)(?(before)(?! \d+[.,]\d))|(?![^\W\d_]))"
     rf"(?P<trailing>-(?!\S))?"
 )
+_CURRENCY_IN_LABEL = re.compile(rf"{UNIT}(?:\)|:|\):)\s+$")  # Total (JPY)  13,200
 _MILLIONS = re.compile(r" ?(?:[mb]illion|milliard|mio|mrd|bn\b|mm\b|[mk]\b)", re.IGNORECASE)
 _THOUSANDTHS = ("KWD", "BHD", "JOD", "OMR", "TND")
 
@@ -33,6 +34,8 @@ def find_amounts(passage: Passage) -> list[Candidate]:
 
 def _is_money(match: re.Match[str]) -> bool:
     marked = any(match.group("before", "after", "cents", "dash")) or re.search(r"[.,]\d\d$", match["number"])
+    if not marked and match.end() == len(match.string):
+        marked = _CURRENCY_IN_LABEL.search(match.string, max(0, match.start() - 20), match.start())
     return bool(marked) and not _MILLIONS.match(match.string, match.end())
 
 

@@ -127,7 +127,9 @@ def _order(
     if sent := passage.sent:
         earliest, latest = (sent - _RECENT, sent + 6 * _RECENT) if ahead else (sent - _RECENT, sent + timedelta(days=1))
         near = [earliest <= reading <= latest for reading in readings]
-        if near[0] != near[1]:
+        # Mail from anywhere may come out of American software, but seldom with nothing American about it.
+        is_plausible = local is True and sent not in readings and sent - _FURTHEST <= readings[0] <= latest
+        if near[0] != near[1] and not is_plausible:
             return near[0], local in (None, near[0]) or sent in readings
         if local is None:
             return abs(readings[0] - sent) <= abs(readings[1] - sent), False

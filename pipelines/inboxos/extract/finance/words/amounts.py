@@ -6,6 +6,7 @@ GRAND = Words("""
     grand total, order total, total order, invoice total, total invoice, invoice amount, total for this, total amount,
     total charged, total charge, total cost, total price, total billed, total of order, purchase total, final total,
     gross, total fare, trip total, booking total, receipt total, bill total, bill amount, amount billed, order amount,
+    gesamtkosten,
     gesamtbetrag, gesamtsumme, gesamtpreis, rechnungsbetrag, rechnungssumme, rechnungsendbetrag, endbetrag, endsumme,
     endpreis, brutto*, *brutto, bestellsumme, bestellwert, auftragssumme, rechnungstotal, gesamttotal,
     ttc, t t c, tvac, montant total, total general, total de la commande, total de la facture, total facture,
@@ -23,14 +24,17 @@ TOTAL = Words("""
 DUE = Words("""
     due, payable, to pay, to be paid, please pay, owing, you owe, outstanding, pay this amount,
     zu zahlen*, zahlbetrag, zahlungsbetrag, fällige*, offene*, restbetrag, zu bezahlen, überweisungsbetrag, forderung,
+    nachzahlung,
     gesamtforderung, à payer, à régler, montant dû, total dû, solde dû, restant dû, somme due, à prélever,
     a pagar, pendiente, a abonar, da pagare, a pagare, dovuto, te betalen, te voldoen, openstaand*, verschuldigd*,
     do zapłaty, att betala, å betale, til betaling, at betale, maksettava*, k úhradě
 """)
 PAID = Words("""
     paid, payment, charged, charge of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
+    authorised, authorized,
     donation, donated, purchase of, transaction of, transfer of, you spent,
-    bezahlt*, gezahlt*, zahlung, abgebucht*, belastet*, eingezogen, spende, payé, paiement, réglé, règlement, débité,
+    bezahlt*, gezahlt*, zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement,
+    débité*, pagaste,
     prélevé, prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito,
     betaald*, betaling, afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu
 """)
@@ -40,7 +44,7 @@ REFUNDED = Words("""
     refusjon, refunder*
 """)
 AMOUNT = Words("""
-    amount, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, kwota, belopp, beløp, beløb
+    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, kwota, belopp, beløp, beløb
 """)
 BALANCE = Words("""
     balance, saldo, kontostand, endsaldo, solde, eindsaldo
@@ -65,7 +69,8 @@ CHARGE = Words("""
     surcharge, service charge, insurance, gift wrap, rounding, interest, duty,
     versand*, porto, verpackung*, fracht*, lieferkosten, *gebühr, *gebühren, zuschl*, trinkgeld, rundung, pfand,
     livraison, frais, port, expédition, éco*, envío, gastos, portes, propina, spedizione, spese, bollo,
-    verzend*, bezorg*, *kosten, toeslag, frete, dostawa, wysyłka, przesyłka, frakt, fragt, avgift, gebyr, toimitus*
+    verzend*, bezorg*, transportkosten, servicekosten, administratiekosten,
+    *versand, toeslag, frete, dostawa, wysyłka, przesyłka, frakt, fragt, avgift, gebyr, toimitus*
 """)
 DISCOUNT = Words("""
     discount*, promotion*, promo, coupon*, voucher*, gift card*, gift certificate*, credit applied, store credit,
@@ -100,8 +105,13 @@ OF_WHICH = Words(
 )
 LINKING = Words("for, of, is, was, über, von, de, por, di, van")
 NOT_MONEY = Words("kg, g, lb, lbs, oz, km, mi, gb, mb, kwh, h, hrs, hours, std, min, pcs, stk, l, m, m2, m3, points")
+WHOLE = Words("grand total, order total, invoice total, total for this, total of this, ttc, tvac, bruttosumme")
 NET_TO_PAY = Words(
     "net à payer, net à régler, net payable, net amount payable, net amount due, netto a pagare, neto a pagar"
 )
+CARRIED = Words("""
+    previous balance, prior balance, balance forward, brought forward, arrears, past due, alter saldo, saldovortrag,
+    solde précédent, solde antérieur, saldo anterior, saldo precedente, vorig saldo
+""")
 PURCHASE = Words("order, purchase, bestellung, commande, pedido, ordine, bestelling")
 RATE = Words("per, a month, a year, month, mo, year, each, off, or more, pro, par, por, al mese")

@@ -26,7 +26,8 @@ ORDERED = Words("""
     data do pedido, data zamówienia, data sprzedaży, ordredato
 """)
 DATE = Words("date, dated, datum, fecha, data, dato, dnia, päivä*, päiväys, pvm, 日付")
-DATED = Words("on, of, from, vom, am, den, du, le, en date du, del, de, el, il, van, op, em, z dnia")
+TIME = Words("time, and, und, uhrzeit, et, heure, y, hora, e, ora, en, tijd")
+DATED = Words("dated, on, of, from, vom, am, den, du, le, en date du, del, de, el, il, van, op, em, z dnia")
 DUE_ON = Words("""
     due, pay by, payable by, pay before, payment by, paid by, no later than, fällig*, zahlbar bis, zahlungsziel,
     zahlungstermin, bis zum, bis spätestens, ohne abzug bis, échéance, date limite, avant le, au plus tard, vencimiento,
@@ -35,18 +36,20 @@ DUE_ON = Words("""
 """)
 OTHER_DAY = Words("""
     deliver*, arriv*, ship*, dispatch*, estimated, expected, period, expir*, valid, renew*, next, start*, end, ends,
-    until, through, to, since, birth, check in, check out, checkin, checkout, depart*, travel, return*, service, event,
+    until, through, to, since, birth, visit,
+    check in, check out, checkin, checkout, depart*, travel, return*, service, event,
     previous, last, print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, bis,
     nächste*, anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition, début, fin,
     entrega, periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy, okres
 """)
 
 NUMBER = Words("""
-    number, no, nr, num, nbr, n, id, ref, reference, code, nummer, numéro, número, numero, núm, nro, numer, référence,
-    de, del, di, du, la, d, da, do, is, was, lautet, vat, uw, je
+    number, no, nr, num, nbr, n, id, ref, reference, code, nummer, numéro, número, numero, núm, nro, numer, référence
 """)
+FILLER = Words("de, del, di, du, la, d, da, do, is, was, lautet, est, es, vat")
 REFERENCES = {
     "invoice": Words("""
+        folio,
         invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer, rechnungsnr,
         rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir, factura, fattura,
         documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura, faktury,
@@ -56,6 +59,7 @@ REFERENCES = {
     "order": Words("""
         order, booking, reservation, confirmation, po, bestellung, bestell, bestellnummer, bestellnr, auftrag, auftrags,
         auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
+        compra, dossier,
         localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda, zamówieni*, ordre,
         ordrenummer, ordrenr, beställning*, tilausnumero
     """),
@@ -70,7 +74,7 @@ REFERENCES = {
 }
 STANDING = Words("""
     customer, client, account, contract, subscription, member*, mandate, policy, tax id, tracking, item, product, phone,
-    tel, fax, agreement, previous, kunden*, vertrag*, mandat*, abonnement, contrat, compte, cliente, contrato,
+    tel, fax, agreement, previous, original, kunden*, vertrag*, mandat*, abonnement, contrat, compte, cliente, contrato,
     contratto, klant*
 """)
 
@@ -88,9 +92,12 @@ BUYER = Words("""
     klant, t a v, nabywca, odbiorca, kund, köpare
 """)
 MERCHANT = Words("""
-    merchant, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an, marchand, commerçant,
+    merchant, merchant name, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an, marchand, commerçant,
     bénéficiaire, comercio, beneficiario, commerciante, esercente, begunstigde, betaald aan
 """)
+REGISTER = Words(
+    "amtsgericht, hrb, geschäftsführ*, rcs, siret, capital, capitale, kvk, registered, company no, registro"
+)
 BANK = Words("*bank*, banque, banco, banca, sparkasse, iban, bic, swift")
 DEPARTMENTS = Words("""
     no reply, noreply, do not reply, donotreply, billing, invoice*, invoicing, receipt*, order*, account*, payment*,
@@ -99,4 +106,4 @@ DEPARTMENTS = Words("""
     équipe, facturación, pedidos, atención, al, fatturazione, ordini, servizio, klantenservice, facturatie, administratie
 """)
 SHOP = Words("store, shop, webshop, online, eu, europe, uk, deutschland, france, international, group, co, and")
-SELLER_ONLY = Words("seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper")
+SELLER_ONLY = Words("seller, * seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper")

@@ -9,14 +9,15 @@ INVOICE = Words("""
 """)
 RECEIPT = Words("""
     receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
-    comprobante, ricevuta, scontrino, kwitantie, *bon, betaalbewijs, aankoopbewijs, comprovante, paragon, kvitto,
+    comprobante, ricevuta, scontrino, kwitantie, kassabon, betaalbewijs, comprovante, paragon, kvitto,
     kvittering, kuitti, 領収書
 """)
 ORDER = Words("""
     order confirm*, confirmation of order, order acknowledg*, order received, order summary, order details,
     order placed, your order, your * order, your * * order, your * * * order, purchase confirm*, your purchase,
     your * purchase, you bought, you purchased, you won, booking confirm*, reservation confirm*, your booking, ordered,
-    your trip with, your ride, your * trip, subscription confirm*, has been renewed, renewal confirm*,
+    your trip with, your ride, your * trip,
+    your * * trip, purchase complete*, compraste, subscription confirm*, has been renewed, renewal confirm*,
     bestellbestätigung, auftragsbestätigung, buchungsbestätigung, kaufbestätigung, bestelleingang, ihre bestellung,
     deine bestellung, ihre * bestellung, ihre * * bestellung, ihr einkauf, ihren einkauf, ihre buchung,
     confirmation de commande, votre commande, votre achat, votre réservation, confirmación de pedido,
@@ -31,6 +32,9 @@ PAYMENT = Words("""
     payment of, payment successful, payment processed, payment complete*, payment notification, payment advice,
     a payment, you paid, you ve paid, you sent, sent you, you ve got money, you received money, remittance,
     your donation, has been paid, was charged, been charged, direct debit, payout, your transfer,
+    your transaction, your * transaction, you donated, have donated, you authorized, you authorised, seu pix,
+    we charged, have charged, we ve charged,
+    pagamento aprovado, été débité*,
     ihre zahlung, deine zahlung, eine zahlung, zahlungsbestätigung, zahlungseingang, zahlung erhalten, zahlungsavis,
     ihre spende, votre paiement, un paiement, paiement reçu, confirmation de paiement, votre don, su pago, tu pago,
     un pago, pago recibido, confirmación de pago, tuo pagamento, un pagamento, pagamento ricevuto,
@@ -39,6 +43,7 @@ PAYMENT = Words("""
 """)
 REFUND = Words("""
     refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
+    rückzahlung,
     remboursement, facture d avoir, avoir n, avoir no, note de crédit, reembolso, nota de crédito, factura rectificativa,
     rimborso, nota di credito, terugbetaling, creditnota, creditfactuur, zwrot, faktura korygująca, återbetalning,
     kreditnota, kreditfaktura, hyvityslasku
@@ -84,6 +89,7 @@ DEALING = Words("""
     thank you for your business, thank you for your donation, thanks for riding, thanks for ordering,
     received your order, received your payment, payment method, payment terms, payment details, paid with, paid by,
     paid on, bill to, billed to, invoice to, sold to, sold by, billing address, billing period, ending in, you sent a payment,
+    have charged, we ve charged,
     you paid, you sent, you received a payment, been charged, was charged, we charged, amount due, balance due, amount paid,
     due date, invoice date, order date, order summary, order total, payment due, iban, vat number, vat no, vat reg*,
     been refunded, issued a refund, your refund, is overdue, past due, minimum payment, remit to, subtotal,
@@ -91,7 +97,8 @@ DEALING = Words("""
     zahlungsart, zahlungsmethode, zahlungsziel, zahlungsbedingungen, rechnungsadresse, rechnungsdatum, rechnungsbetrag,
     kundennummer, bestelldatum, ust id*, bankverbindung, zahlbar, abgebucht, überweisen, sie haben eine zahlung,
     merci pour votre commande, merci de votre commande, mode de paiement, moyen de paiement, mode de règlement,
-    adresse de facturation, date de facture, échéance, siret, ttc, vous avez envoyé, vous avez payé, prélevé*,
+    adresse de facturation, date de facture, échéance, siret, ttc, été débité*, est confirmée,
+    vous avez envoyé, vous avez payé, prélevé*,
     gracias por tu pedido, gracias por su pedido, gracias por tu compra, gracias por su compra, forma de pago,
     método de pago, base imponible, vencimiento, cif, nif, grazie per il tuo ordine, grazie per l acquisto,
     metodo di pagamento, modalità di pagamento, partita iva, p iva, imponibile, addebitat*, bedankt voor je bestelling,
@@ -109,7 +116,7 @@ WAITING = Words("""
 """)
 INCOMING = Words("""
     you received a payment, you ve received a payment, you have received a payment, you received money, you ve got money,
-    you ve been paid, you got paid, paid you, sent you money, sent you a payment, payment received from, payment from,
+    you ve been paid, you got paid, paid you, sent you money, sent you a payment,
     payout, you made a sale, you sold, your item sold, has paid, zahlung erhalten von, sie haben eine zahlung erhalten,
     sie haben geld erhalten, auszahlung, vous avez reçu un paiement, vous avez reçu de l argent, ha recibido un pago,
     has recibido un pago, hai ricevuto un pagamento, je hebt een betaling ontvangen, u heeft een betaling ontvangen,
@@ -127,3 +134,4 @@ NO_HEADING = Words("""
 LABEL_ENDS = Words(
     "number, no, nr, n, date, ref, reference, id, total, amount, nummer, datum, numéro, número, fecha, data"
 )
+CONDITIONS = Words("if, can, may, within, policy, guarantee, cannot, wenn, falls, können, si, pouvez, puede*, se, als")
