@@ -1,14 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
-DEMO = $(BIN)/python examples/demo.py
+# As an installer would. Under PYTHONDONTWRITEBYTECODE, every command would otherwise compile the source anew.
+COMPILE = $(BIN)/python -m compileall -q pipelines
 
 .PHONY: install demo test lint test-stack test-full bench soak fuzz constraints
 
 install: .venv/.base
 
 demo: .venv/.base
-	@$(DEMO)
+	@$(BIN)/python examples/demo.py
 
 test: .venv/.test
 	$(BIN)/pytest -q -n 2
@@ -26,6 +27,7 @@ test-full: .venv/.dev
 	$(BIN)/pytest -q -m "stack or full" --durations 5
 
 bench: .venv/.dev
+	@$(COMPILE)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 soak: .venv/.dev
@@ -44,8 +46,10 @@ $(BIN)/python:
 
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.test .venv/.dev: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
+	@$(COMPILE)
 	@touch $@

@@ -2,7 +2,6 @@ import pytest
 
 from inboxos import Installation, import_mail, load_settings
 from inboxos.rows import Item, Reading
-from tests.stack.seaweedfs import bucket, seaweedfs  # noqa: F401
 from tests.support.mails import make_mbox
 
 

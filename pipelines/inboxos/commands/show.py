@@ -1,6 +1,5 @@
 """All that is known of one mail."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -15,7 +14,6 @@ from inboxos.store.record import DONE, Record
 from inboxos.store.results import Result
 
 MOST_NAMED = 10
-_KEY = re.compile(r"[0-9a-fA-F]{1,32}(?:-\d+)?")
 
 
 def show_mail(installation: Installation, name: str) -> dict[str, Any]:
@@ -37,14 +35,11 @@ def show_mail(installation: Installation, name: str) -> dict[str, Any]:
 
 def _find(installation: Installation, name: str) -> Record:
     message_id = storable(name).strip().removeprefix("<").removesuffix(">")
-    if not message_id or _KEY.fullmatch(name.strip()):
-        try:
-            return find_record(installation, name)
-        except UsageError:  # Some Message-IDs look like keys.
-            if not (message_id and (keys := _keys_of(installation, message_id))):
-                raise
-    elif not (keys := _keys_of(installation, message_id)):
-        raise UsageError("No mail has that key or Message-ID. `inboxos search` finds a mail's key.")
+    try:
+        return find_record(installation, name)
+    except UsageError:
+        if not (message_id and (keys := _keys_of(installation, message_id))):
+            raise
     if len(keys) > 1:
         raise UsageError(f"Several mails have that Message-ID. Give one of their keys: {', '.join(keys)}")
     return find_record(installation, keys[0])
