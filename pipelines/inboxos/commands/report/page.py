@@ -4,7 +4,7 @@ import base64
 import hashlib
 from datetime import date, datetime
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import jinja2
@@ -67,6 +67,7 @@ def _page(installation: Installation, period: Period, today: date) -> str:
         no_spending=finance.lacks("Spend", "Currency") or "No spending has been found in your mail.",
         listings=listings,
         pressing=pressing,
+        waiting=list(dict.fromkeys(it.row.text("Contact") or it.row.text("From") for it in pressing["steps"])),
         owed=agenda.owed(pressing["bills"]),
         health=status(installation),
         style=_asset("page.css"),
@@ -81,6 +82,7 @@ def _opening_year(years: list[str], period: Period, today: date) -> str:
     return max((year for year in years if int(year) < today.year), default=min(years, default=spending.ALL_YEARS))
 
 
+@cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":"), "default": vars}

@@ -1,7 +1,7 @@
 """Sums of `Spend`, one currency at a time, and the rows that would make those sums mislead."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from inboxos.commands.report.sheets import Entry, Listing, Row, Sheet, money
@@ -9,7 +9,7 @@ from inboxos.commands.review import spend_for
 
 ALL_YEARS = "All"
 UNDATED = "Undated"
-MOST_BARS = 8
+MOST_BARS = 10
 MOST_MONTHS = 24  # A longer time is drawn by year.
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
@@ -26,6 +26,7 @@ class Sum:
     total: str
     flagged: str  # The part of the total that comes from rows which need review.
     rows: list[int | None]
+    is_rest: bool = False  # It gathers all that are too small for a bar of their own.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +99,8 @@ def _largest(charges: list[Charge], field: str, currency: str) -> list[Sum]:
     named = ranked if len(ranked) <= MOST_BARS else ranked[: MOST_BARS - 1]
     sums = [_sum(group[0].row.text(field) or f"No {field.lower()}", group, currency) for group in named]
     if rest := ranked[len(named) :]:
-        sums.append(_sum(f"{len(rest):,} more", [each for group in rest for each in group], currency))
+        others = [each for group in rest for each in group]
+        sums.append(replace(_sum(f"{len(rest):,} more", others, currency), is_rest=True))
     return sums
 
 

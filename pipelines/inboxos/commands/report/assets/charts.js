@@ -31,7 +31,7 @@ function bar(sum, currency, choose, shapes) {
     choose(sum);
   };
   const attributes = { role: "button", tabindex: 0, "aria-label": label, click: () => choose(sum), keydown };
-  return svg("g", attributes, svg("title", {}, label), shapes);
+  return svg("g", { ...attributes, class: sum.is_rest ? "rest" : "" }, svg("title", {}, label), shapes);
 }
 
 function columnChart(width, sums, currency, choose) {

@@ -1,7 +1,7 @@
 
 // A table that sorts and filters any number of rows, and has one page of them in the document.
 
-const PAGE = 10;
+const PAGE = matchMedia("(max-width: 40rem)").matches ? 5 : 10;
 const FEWEST_TO_FILTER = 4;
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
