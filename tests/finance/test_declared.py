@@ -94,7 +94,8 @@ def test_an_offer_is_no_bill():
 
 def test_json_ld_and_microdata_have_one_shape():
     microdata = """<div itemscope itemtype="http://schema.org/Order"><b itemprop="orderNumber">A-9</b>
-    <p itemprop="merchant" itemscope itemtype="http://schema.org/Store"><meta itemprop="name" content="Kite"></p></div>"""
+    <p itemprop="merchant" itemscope itemtype="http://schema.org/Store">
+    <meta itemprop="name" content="Kite"></p></div>"""
     thing = {"@type": "Order", "orderNumber": "A-9", "merchant": {"@type": "Store", "name": "Kite"}}
     broken = '<script type="application/ld+json">{"a": </script>'
     assert (

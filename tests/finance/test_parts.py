@@ -9,8 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inboxos.attachments.model import Attachment
+from inboxos.attachments.ocr import find_ocr
+from inboxos.attachments.text import read_text
 from inboxos.extract.finance.reader import finish, read_finance
-from tests.support.documents import make_pdf
+from tests.stack.programs import from_debian
+from tests.support.documents import make_pdf, make_scan
 from tests.support.finance import SHOP, draft_of, page, row_of, rows_of, summary
 from tests.support.mails import make_mail
 from tests.support.reading import make_content, make_context
@@ -54,9 +58,10 @@ def test_a_scan_is_trusted_only_if_it_adds_up():
 @pytest.mark.parametrize(
     "head",
     [
-        f"---------- Forwarded message ---------\nFrom: {SHOP}\nDate: Mon, 10 Feb 2025 at 09:12\nSubject: Your order\nTo: me",
+        f"--- Forwarded message ---\nFrom: {SHOP}\nDate: Mon, 10 Feb 2025 at 09:12\nSubject: Your order\nTo: me",
         f"Begin forwarded message:\n\n> From: {SHOP}\n> Subject: Your order\n> Date: 10 February 2025 at 09:12:01 GMT",
-        "Von: Fernleaf [mailto:orders@fernleaf.example]\nGesendet: Montag, 10. Februar 2025 09:12\nAn: Robin\nBetreff: Your order",
+        "Von: Fernleaf [mailto:orders@fernleaf.example]\n"
+        "Gesendet: Montag, 10. Februar 2025 09:12\nAn: Robin\nBetreff: Your order",
     ],
 )
 def test_the_shop_is_the_counterparty_of_a_receipt_forwarded_inline(head):
@@ -90,8 +95,10 @@ def test_several_invoices_are_several_rows(pages):
 
 
 def test_the_total_is_read_from_the_body_when_only_a_ticket_is_attached():
-    ticket = page("Ticket\nOrder number: A-1001\nAdult  €12.00\nDate: 9 May 2025", "ticket.pdf")
-    assert summary(row_of("Your order", RECEIPT, pages=[ticket])) == FORWARDED.replace("02-10", "03-04")
+    ticket = page("Ticket\nOrder number: A-1001\nTotal  €12.00\nDate: 9 May 2025", "ticket.pdf")
+    assert summary(row_of("Your order", f"2 adults at €12.00\n{RECEIPT}", pages=[ticket])) == FORWARDED.replace(
+        "02-10", "03-04"
+    )
 
 
 def test_a_body_that_contradicts_its_file_is_flagged():
@@ -138,3 +145,27 @@ def test_any_jumble_gives_only_amounts_that_it_holds(words):
     text = " ".join(words)
     for row in rows_of("Invoice", text, pages=[page(text)]):
         assert row["Amount"] is None or row["Amount"].partition(".")[0] in text
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [
+        ("Invoice 00731", "We got invoice 00731 for £120.00 today. Please approve it."),
+        ("The weekend", "Hotel  £200.00\nTrain  £80.00\nSubtotal  £280.00\nTotal  £280.00"),
+    ],
+)
+def test_what_a_person_writes_about_money_is_not_trusted(subject, body):
+    assert all(row["Needs_Review"] for row in rows_of(subject, body, From="Kim Vale <kim.vale@books.example>"))
+
+
+@pytest.mark.parametrize("line", ["Purchase order  Terms", "Your quote 55", "Refund  £0.00"])
+def test_an_invoice_that_mentions_another_kind_of_paper_is_an_invoice(line):
+    assert summary(row_of(pages=[page(INVOICE.replace("Invoice", f"{line}\nInvoice"))])) == ROW
+
+
+@pytest.mark.stack
+def test_a_scanned_invoice_gives_the_same_row_as_its_pdf():
+    content = make_content(make_mail(files={"scan.png": make_scan(INVOICE.replace("  ", "\t").split("\n"))}))
+    ocr = find_ocr(from_debian("tesseract", "tesseract-ocr", "tesseract-ocr-eng"), "eng")
+    scans = [Attachment(each.file, read_text(each.file, ocr)) for each in content.attachments]
+    assert summary(row_of(pages=scans)) == ROW

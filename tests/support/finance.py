@@ -19,7 +19,8 @@ def page(text, name="document.pdf", **options):
 
 
 def draft_of(subject="Document", body="Please see the file.", *, pages=(), settings=None, **options):
-    content = make_content(make_mail(subject, body.strip().replace("  ", "\t"), **{"From": SHOP, "Message_ID": None, **options}))
+    options = {"From": SHOP, "Message_ID": None, **options}
+    content = make_content(make_mail(subject, body.strip().replace("  ", "\t"), **options))
     content = replace(content, attachments=(*content.attachments, *pages))
     return read_finance(content, make_context(**{"owner_addresses": OWNERS, **(settings or {})}))
 

@@ -16,7 +16,7 @@ class Stated:
 class Bill:
     kind: str  # invoice, refund, receipt, or quote for what asks for no payment.
     facts: dict[str, Stated]
-    """The total, and any of: net, tax, rounding, currency, date, due, invoice, order, seller, buyer and their _email."""
+    """The total; any of net, tax, rounding, currency, date, due, invoice, order, seller(_email), buyer(_email)."""
     items: tuple[str, ...] = ()
 
 

@@ -14,7 +14,7 @@ _HEADINGS = {"alias", "from", "name", "counterparty", "to"}
 
 
 def load_aliases(path: Path) -> dict[str, str]:
-    """The wanted names by `name_key`. A line has two names with a tab, `=`, `;` or `,` between; `#` starts a comment."""
+    """The wanted names by `name_key`. A line has two names with a tab, `=`, `;` or `,` between."""
     aliases: dict[str, str] = {}
     for number, line in enumerate(io.StringIO(_text(path), newline=None), start=1):
         if not line.strip(_SEPARATORS + " \n") or line.lstrip(' "').startswith(("#", "sep=")):

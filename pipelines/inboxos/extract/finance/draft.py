@@ -58,17 +58,6 @@ class DraftRow:
     def doubting(self, doubt: str) -> "DraftRow":
         return replace(self, doubts=(*self.doubts, doubt))
 
-    @property
-    def unsure(self) -> dict[str, tuple[Candidate, ...]]:
-        """The fields that a model could help with, each with its ranked candidates."""
-        doubted = {name: finding.options for name, finding in self.findings.items() if finding.doubt and finding.guess}
-        return {name: options for name, options in doubted.items() if len(options) > 1}
-
-    @property
-    def options(self) -> dict[str, tuple[Candidate, ...]]:
-        """Every field that has candidates, for when a model is to answer them all."""
-        return {name: finding.options for name, finding in self.findings.items() if finding.options}
-
 
 @dataclass(frozen=True, kw_only=True)
 class FinanceDraft:

@@ -16,7 +16,8 @@ from inboxos.extract.values.people import domain_name
 
 _MOST_LINES = 400
 _COMPANY = re.compile(
-    rf"(?<![\w@./-])(?:[^\W_a-z][\w&'’.-]{{0,30}},? (?:(?:&|and|und|de|of|et|van|y) )?){{1,5}}?{LEGAL_FORM}(?![\w-])"
+    r"(?<![\w@./-])(?:[^\W_a-z][\w&'’.-]{0,30},? (?:(?:&|and|und|of|et|y|de|del|des|du|di|van|der|la|le) ){0,2}){1,5}?"
+    rf"{LEGAL_FORM}(?![\w-]|\.? (?:GST|VAT|[Tt]ax)\b)"
 )
 _DOMAIN = re.compile(r"(?i)(?:@|www\.|https?://)((?:[a-z0-9-]{1,40}\.){1,4}[a-z]{2,10})\b")
 _PIECES = re.compile(r" [-–|·•●] |, |: ")
@@ -96,7 +97,9 @@ def _vote_by_domain(paper: Paper, lines: list[list[str]], names: dict[str, Candi
     own = {domain_name(recipient.address) for recipient in paper.recipients}
     written = [domain_name(domain.lower()) for cells in lines for cell in cells for domain in _DOMAIN.findall(cell)]
     domains = [
-        each for each, _ in Counter(written).most_common(4) if each not in own and not FREE_MAIL.within(fold(each))
+        each
+        for each, _ in Counter(written).most_common(4)
+        if each not in own and not FREE_MAIL.pattern.fullmatch(fold(each))
     ]
     pieces = {
         name_key(piece): piece

@@ -9,6 +9,7 @@ from inboxos.extract.finance.roles import Figure, Role
 from inboxos.extract.finance.words import amounts
 from inboxos.extract.finance.words import papers as words
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.people import looks_like_a_person
 
 _HINTS = words.DEALING + words.WAITING + ANY_KIND + amounts.GRAND + amounts.TOTAL
 _MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|EUR|USD|CHF|GBP|JPY|KWD|Rs)\b")
@@ -27,46 +28,46 @@ def is_worth_reading(paper: Paper) -> bool:
 def judge(
     paper: Paper, title: Title, total: Figure | None, *, has_number: bool, is_proven: bool
 ) -> tuple[Likelihood, str]:
-    """The likelihood, and why a "maybe" is no more than that."""
+    """The likelihood, and why a "maybe" is no more than that.
+
+    The signs of a real charge are a title, a number, the phrases of trade, sums that add up and a total in a table.
+    """
     subject = "" if paper.is_file else fold(paper.subject)
     phrases = len(words.DEALING.all_within(paper.folded))
     tabled = total is not None and not total.in_prose and total.role not in (Role.UNKNOWN, Role.AMOUNT, Role.BALANCE)
-    named = 0 if title.kind in ("", "quote") else 2 if title.is_own else 1
-    signs = named + has_number + min(phrases + is_proven, 2)
-    if title.kind == "quote":
-        asks = title.is_own and tabled and "forma" in title.words.lower()
-        return ("maybe", "It is a pro forma invoice, which charges nothing yet.") if asks else ("no", "")
+    named = 0 if not title.kind else 2 if title.is_own else 1
+    signs = named + has_number + min(phrases + is_proven, 2) + tabled
+    is_vague = title.kind in ("", "order", "payment")
+    if title.kind in ("quote", "pro forma"):
+        return _maybe(title.kind == "pro forma" and tabled, "It is a pro forma invoice, which charges nothing yet.")
     if words.SHIPPING.within(subject) and title.kind in ("", "order"):
-        return ("maybe", "It is a shipping notice that names a total.") if tabled and has_number else ("no", "")
-    if (
-        words.ADVERT.within(subject)
-        and not (tabled and has_number)
-        and title.kind in ("", "order", "payment", "refund")
-    ):
-        return "no", ""
+        return _maybe(tabled and has_number, "It is a shipping notice that names a total.")
+    if words.ADVERT.within(subject) and (is_vague or title.kind == "refund") and not (tabled and has_number):
+        return _maybe(tabled and phrases > 1, "It may be an advertisement.")
     if total is None:
         return _without_total(paper, title, phrases, has_number)
     if paper.is_talk and not paper.is_file:
-        return ("maybe", "It is a reply that speaks of money.") if signs >= 3 else ("no", "")
-    if words.NOT_CHARGED.within(subject) and title.kind not in ("refund", "reminder", "invoice", "receipt"):
-        return ("maybe", "The money may not have been charged.") if signs >= 2 else ("no", "")
-    if signs + tabled >= 3 and (has_number or phrases or (tabled and named + is_proven >= 2)) and (named or tabled):
+        return _maybe(signs - tabled >= 3, "It is a reply that speaks of money.")
+    if words.NOT_CHARGED.within(subject) and is_vague:
+        return _maybe(signs >= 2, "The money may not have been charged.")
+    # People write of other people's invoices, and add up costs, in their own words.
+    is_chat = not paper.is_file and looks_like_a_person(paper.sender) and not (tabled and (has_number or named == 2))
+    is_backed = has_number or (phrases > 0 and named > 0) or (tabled and (phrases > 1 or named + is_proven >= 2))
+    if signs >= 3 and is_backed and (named or tabled) and not is_chat:
         return "yes", ""
-    return (
-        ("maybe", "It may not be a receipt or an invoice.")
-        if signs + tabled >= 3
-        or (named == 2 and title.place)
-        or (tabled and has_number)
-        or (named and total.role is Role.PAID)
-        else ("no", "")
-    )
+    is_hinted = (named == 2 and not paper.is_file) or (tabled and has_number) or (named > 0 and total.role is Role.PAID)
+    return _maybe(signs >= 3 or is_hinted, "It may not be a receipt or an invoice.")
+
+
+def _maybe(is_likely: bool, reason: str = "") -> tuple[Likelihood, str]:
+    return ("maybe", reason) if is_likely else ("no", "")
 
 
 def _without_total(paper: Paper, title: Title, phrases: int, has_number: bool) -> tuple[Likelihood, str]:
     if paper.is_file:
         is_likely = title.kind and (title.is_own or paper.note) and (has_number or phrases or not paper.passage.text)
         reason = f"The file could not be read ({paper.note})." if paper.note else ""
-        return ("maybe", reason) if is_likely else ("no", "")
+        return _maybe(bool(is_likely), reason)
     waits = words.WAITING.within(f"{fold(paper.subject)} {paper.folded[:1_500]}")
     in_subject = bool(title.kind and title.place)
     if paper.is_talk:
@@ -76,4 +77,4 @@ def _without_total(paper: Paper, title: Title, phrases: int, has_number: bool) -
     else:
         is_named = in_subject and (has_number or phrases > 1 or len(paper.subject.split()) < 5)
         is_likely = is_named or (waits and (bool(title.kind) or has_number or phrases > 0))
-    return ("maybe", "") if is_likely else ("no", "")
+    return _maybe(is_likely)

@@ -13,15 +13,17 @@ from inboxos.extract.values.layout import cells_of, lines_of
 _KINDS = {
     "refund": words.REFUND,
     "reminder": words.REMINDER,
-    "quote": words.QUOTE,
+    "pro forma": words.PRO_FORMA,
     "statement": words.STATEMENT,
     "payment": words.PAYMENT,
     "receipt": words.RECEIPT,
     "invoice": words.INVOICE,
+    "quote": words.QUOTE,
     "order": words.ORDER,
 }
 ANY_KIND = Words(phrase for kind, names in _KINDS.items() if kind != "quote" for phrase in names.phrases)
 _HEAD_LINES = 60
+_PRICED = re.compile(r"\t.{0,6}\d[\d., ]*[.,]\d\d(?![.\d])(?<!\d\d\.\d\d\.\d\d).{0,4}$")  # A table's row is no heading.
 _OPENING = 600  # Characters.
 # Bill is a name and a law too, so it needs a word that makes it a debt.
 _NOT_A_DEBT = re.compile(r"\bbill\b(?! (?:is|for|no|number|date|period|summary|amount|due|from|payment)\b)")
@@ -75,8 +77,9 @@ def _opening(paper: Paper) -> Title:
 
 def _heading(paper: Paper) -> Title:
     """The first short cell that names a kind. A bare name beats one with a number, and that a label."""
-    found = []
+    found: list[tuple[bool, bool, Title]] = []
     lines = [line for line in lines_of(paper.passage.text)[: 4 * _HEAD_LINES] if line.strip()][:_HEAD_LINES]
+    lines = [line for line in lines if not _PRICED.search(line[-30:])]
     for cell in (cell for line in lines for cell in cells_of(line[:400]) if len(cell) < 70):
         text = cell.replace(" ", "") if re.fullmatch(r"(?:\w ){4,}\w", cell) else cell
         folded = fold(text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from inboxos.extract.finance.checks import MISMATCH
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.names import name_key
 from inboxos.extract.values.labels import fold
@@ -11,7 +12,7 @@ from inboxos.extract.values.labels import fold
 def merge(rows: Iterable[DraftRow]) -> list[DraftRow]:
     """The best-founded row of each invoice, filled in from the others."""
     kept: list[DraftRow] = []
-    for row in sorted(rows, key=lambda row: (not row.is_certain, row.size is None, not row.declared, not row.is_file)):
+    for row in sorted(rows, key=_rank):
         index = next((index for index, other in enumerate(kept) if _is_same(other, row)), None)
         if index is None and len(kept) == 1 and _accompanies(kept[0], row):
             index = 0
@@ -20,6 +21,12 @@ def merge(rows: Iterable[DraftRow]) -> list[DraftRow]:
         elif not _is_noise(row, kept):
             kept.append(row)
     return kept
+
+
+def _rank(row: DraftRow) -> tuple[bool, bool, bool, int]:
+    """An invoice in a file says more than the body, and the body more than another file, such as a ticket."""
+    is_invoice = row["Kind"].value != "receipt" or bool(_numbers(row, "invoice", "receipt"))
+    return not row.is_certain, row.size is None, not row.declared, 1 if not row.is_file else 0 if is_invoice else 2
 
 
 def _numbers(row: DraftRow, *sorts: str) -> set[str]:
@@ -62,7 +69,8 @@ def _is_same(first: DraftRow, second: DraftRow) -> bool:
 def _accompanies(only: DraftRow, row: DraftRow) -> bool:
     """Whether a body tells of the mail's one file or declared order, or a file such as a ticket belongs to the body."""
     is_cover = not row.is_file and (only.is_file or only.declared != row.declared)
-    return not _differ(only, row) and (is_cover or (row.is_file and not only.is_file and row.size is None))
+    is_enclosure = row.is_file and not only.is_file and (row.size is None or bool(_numbers(only) & _numbers(row)))
+    return not _differ(only, row) and (is_cover or is_enclosure)
 
 
 def _is_noise(row: DraftRow, kept: list[DraftRow]) -> bool:
@@ -77,30 +85,34 @@ def _is_noise(row: DraftRow, kept: list[DraftRow]) -> bool:
 
 def _join(first: DraftRow, second: DraftRow) -> DraftRow:
     findings = {name: _better(finding, second[name]) for name, finding in first.findings.items()}
-    amount, other = first["Amount"], second["Amount"]
     if first.size is not None and second.size is not None:
-        findings["Amount"] = amount
-        if first.size == second.size and not other.doubt and "add up" not in amount.doubt:
-            findings["Amount"] = replace(amount, doubt="")
-        elif first.size != second.size and other.best and not other.doubt and second.is_certain:
-            # One may be what is left to pay, which the other then lists too.
-            if second.size not in first.sizes and not (first.declared and first.is_file and first.size in second.sizes):
-                doubt = f"Its parts give different totals: {amount.value} and {other.value}."
-                findings["Amount"] = Finding(amount.best, (other.best, *amount.rivals), doubt)
+        findings["Amount"] = _compared(first, second)
     if second["Kind"].value == "reminder" and first["Kind"].value == "invoice":
         findings["Kind"] = second["Kind"]
-    numbers = (
-        first.numbers
-        if first.is_file and first.numbers and first.part == second.part
-        else first.numbers + second.numbers
-    )
-    return replace(first, findings=findings, numbers=tuple(dict.fromkeys(numbers)), sizes=first.sizes | second.sizes)
+    is_printed = first.is_file and first.part == second.part
+    numbers = first.numbers if is_printed else tuple(dict.fromkeys(first.numbers + second.numbers))
+    return replace(first, findings=findings, numbers=numbers, sizes=first.sizes | second.sizes)
+
+
+def _compared(first: DraftRow, second: DraftRow) -> Finding:
+    """The first row's amount, confirmed or contradicted by the second's."""
+    amount, other = first["Amount"], second["Amount"]
+    if other.doubt or other.best is None:
+        return amount
+    if first.size == second.size:
+        return amount if amount.doubt == MISMATCH else replace(amount, doubt="")
+    # One may be a part, or what is left to pay, which the other then lists too.
+    is_listed = second.size in first.sizes or (first.declared and first.is_file and first.size in second.sizes)
+    if is_listed or not second.is_certain:
+        return amount
+    doubt = f"Its parts give different totals: {amount.value} and {other.value}."
+    return Finding(amount.best, (other.best, *amount.rivals), doubt)
 
 
 def _better(first: Finding, second: Finding) -> Finding:
-    if second.best is None:
+    if second.best is None or (second.doubt and not first.doubt):
         return first
     if first.best is None or (first.is_fallback and not second.is_fallback):
         return second
     settles = first.doubt and not second.doubt and not second.is_fallback
-    return second if settles and second.value in (option.value for option in first.options) else first
+    return second if settles and second.best.value in [option.value for option in first.options] else first

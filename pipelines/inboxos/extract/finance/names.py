@@ -6,10 +6,12 @@ from inboxos.extract.finance.words.facts import BUYER, SELLER
 from inboxos.extract.values.labels import fold
 
 LEGAL_FORM = (
-    r"(?:(?i:gmbh(?: ?(?:&|und|\+) ?co\.?(?: ?(?:kg|ohg))?)?|ggmbh|mbh|inc|incorporated|llc|l\.l\.c|llp|ltda?|limited|plc"
-    r"|corp|corporation|(?:pty|pvt|pte|private|co)\.?,? ?(?:ltd|limited)|s\.? ?[aà]\.? ?r\.? ?l|sasu|eurl|s\.?r\.?l"
-    r"|s\.p\.a|s\.a\.s|s\.[al]\.u|s\.c\.a|s\.[al]|[bn]\.v|v\.o\.f|bvba|sprl|sp\. ?z ?o\.? ?o|s\.r\.o|e\.[vk]|lda|oyj|kft"
-    r"|ug \(haftungsbeschränkt\)|et cie)|AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|LP)"
+    r"(?:(?i:gmbh(?: ?(?:&|und|\+) ?co\.?(?: ?(?:kg|ohg))?)?|ggmbh|mbh|e\.[vk]|ug \(haftungsbeschränkt\)"
+    r"|inc|incorporated|llc|l\.l\.c|llp|ltda?|limited|plc|corp|corporation"
+    r"|(?:pty|pvt|pte|private|co)\.?,? ?(?:ltd|limited)"
+    r"|s\.? ?[aà]\.? ?r\.? ?l|sasu|eurl|et cie|s\.?r\.?l|s\.p\.a|s\.n\.c|s\.a\.s|s\.[al]\.u|s\.c\.a|s\.[al]"
+    r"|[bn]\.v|v\.o\.f|bvba|sprl|sp\. ?z ?o\.? ?o|s\.r\.o|lda|oyj|kft)"
+    r"|AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|OÜ|LP)"
 )
 _ENDING = re.compile(rf"(?:[ ,]{{1,2}}{LEGAL_FORM}\.?){{1,3}}$")
 _WEB_ENDING = re.compile(r"(?i)(?<=\w)\.(?:com?\.[a-z]{2}|com|net|org|io|de|fr|es|it|nl|be|at|ch|ca|in|pl|se|eu)$")

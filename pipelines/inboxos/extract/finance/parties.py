@@ -25,12 +25,13 @@ _NAME = (
     rf" (?:gesendet|autorisiert)\b| {UNIT}|: )"
 )
 _PAID_TO = re.compile(
-    rf"(?i:(?:payment|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé|enviado|pagado|inviato)"
-    rf"(?: (?:of|a total of|über|von|in höhe von|de|di|van))?(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
+    r"(?i:(?:payment|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé"
+    r"|enviado|pagado|inviato)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
+    rf"(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
 )
 _ISSUED_BY = re.compile(
-    r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur)(?: #?\S*\d\S*)? (?:from|von|van)) "
-    + _NAME
+    r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur)"
+    rf"(?: \S{{0,30}}\d\S{{0,30}})? (?:from|von|van)) {_NAME}"
 )
 _PAID_BY = re.compile(
     rf"(?i:{_MONEY}|payment|received|money|zahlung|erhalten) (?:from|von|de la part de|de|da|van) {_NAME}"
@@ -56,7 +57,9 @@ def find_parties(paper: Paper, kind: str, owners: frozenset[str]) -> tuple[Findi
         named += issuers_of(paper)
     # A subject may cut a name short, so the spelling that the mail uses most wins.
     counts = Counter(name_key(name.value) for name in named)
-    return _finding(*sorted(named, key=lambda name: -counts[name_key(name.value)]), sender_name(paper)), False
+    return _finding(
+        *sorted(named, key=lambda name: ("@" in name.value, -counts[name_key(name.value)])), sender_name(paper)
+    ), False
 
 
 def _is_paid_in(paper: Paper) -> bool:
@@ -92,7 +95,9 @@ def is_owner(name: str, paper: Paper, owners: frozenset[str]) -> bool:
     """Whether the name is the owner's, by their domains, their mailboxes and the name that they send under."""
     key = name_key(name)
     own = {name_key(paper.sender.name)} if paper.sender.address in owners else set()
-    own |= {name_key(domain_name(owner)) for owner in owners if not FREE_MAIL.within(fold(domain_name(owner)))}
+    own |= {
+        name_key(domain_name(owner)) for owner in owners if not FREE_MAIL.pattern.fullmatch(fold(domain_name(owner)))
+    }
     mailboxes = {name_key(owner.partition("@")[0]) for owner in owners}
     return bool(key) and (key in own | mailboxes or any(len(word) > 6 and key.startswith(word) for word in own))
 
@@ -111,7 +116,7 @@ def _name_of(address: Address) -> str:
         words.pop(0)
     domain = domain_name(address.address)
     if fold(" ".join(words)) in ("", "no reply", "do not reply"):
-        return address.address if FREE_MAIL.within(fold(domain)) else domain
+        return address.address if FREE_MAIL.pattern.fullmatch(fold(domain)) else domain
     return " ".join(words)
 
 

@@ -106,7 +106,7 @@ def _cells(draft: FinanceDraft, findings: dict[str, Finding]) -> Cells:
 
 
 def _spend(cells: Cells) -> str | None:
-    amount, way = cells["Amount"], (cells["Kind"] == "refund", cells["Direction"])
+    amount, way = cells["Amount"], (cells["Kind"] == "refund", str(cells["Direction"]))
     if not amount or cells["Kind"] == "statement":
         return None
     return {(False, "out"): str(amount), (True, "in"): f"-{amount}"}.get(way)

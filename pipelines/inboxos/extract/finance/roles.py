@@ -1,7 +1,7 @@
 """What an amount is, by its label: a total, a tax, a discount."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
@@ -66,6 +66,10 @@ class Figure:
     @property
     def size(self) -> Decimal:
         return abs(Decimal(self.candidate.value))
+
+    @property
+    def positive(self) -> Candidate:
+        return replace(self.candidate, value=self.candidate.value.lstrip("-"))
 
     @property
     def line(self) -> int:

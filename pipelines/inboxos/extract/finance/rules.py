@@ -9,17 +9,20 @@ from inboxos.extract.finance.arithmetic import adds_up
 from inboxos.extract.finance.days import find_days
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.judge import judge
-from inboxos.extract.finance.kinds import Title, find_category, title_of
+from inboxos.extract.finance.kinds import Title, find_category, kind_in, title_of
 from inboxos.extract.finance.numbers import Number, find_reference, numbers_in
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.parties import find_parties
-from inboxos.extract.finance.roles import Figure, Role, figures_in
-from inboxos.extract.finance.totals import find_currency, find_tax, find_total
+from inboxos.extract.finance.roles import Figure, Role, figures_in, role_of
+from inboxos.extract.finance.taxes import find_tax
+from inboxos.extract.finance.totals import find_currency, find_total
+from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.dates import find_dates
-from inboxos.extract.values.layout import cells_of, lines_of
+from inboxos.extract.values.layout import lines_of
 
 MOST_ITEMS = 12
 _MOST_ROWS = 100
+_MOST_FIGURES = 2_000
 _KIND_BY_NUMBER = {"order": "order", "transaction": "payment", "invoice": "invoice"}
 _TOTALS = (Role.GRAND, Role.TOTAL, Role.DUE, Role.PAID)
 
@@ -32,11 +35,14 @@ class _Section:
     figures: Sequence[Figure]
     numbers: Sequence[Number]
     in_subject: Sequence[Figure] = ()
+    days: Sequence[Candidate] = ()
 
 
 def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False) -> list[DraftRow]:
     title = title_of(paper)
     figures, numbers = figures_in(paper.passage), numbers_in(paper.passage)
+    if title.kind == "quote" and any(sort == "invoice" for sort, _ in numbers):
+        title = replace(title, kind="invoice")  # It only refers to a quote or a purchase order.
     sections = _sections(figures, numbers, title.kind)
     if not sections:
         everything = range(len(lines_of(paper.passage.text)))
@@ -44,7 +50,11 @@ def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False)
             sections = [_Section(everything, figures, numbers)]
         else:
             sections = [_Section(everything, figures, [*numbers, *numbers_in(paper.title)], figures_in(paper.title))]
+    days = find_dates(paper.passage) + ([] if paper.is_file else find_dates(paper.title))
+    sections = [replace(each, days=[day for day in days if day.line in each.lines]) for each in sections]
     rows = [row for section in sections[:_MOST_ROWS] if (row := _read(paper, title, section, owners, always))]
+    if len(figures) > _MOST_FIGURES:
+        return [row.doubting("It lists too many amounts to be checked.") for row in rows]
     if rows and len(sections) > _MOST_ROWS:
         rows[-1] = rows[-1].doubting(f"Only the first {_MOST_ROWS} invoices in it were read.")
     return rows
@@ -115,13 +125,12 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
         kind = "refund"
     if total and total.role is Role.REFUNDED:
         kind = "refund"
-    days = [day for day in find_dates(paper.passage) if day.line in section.lines]
-    day, due = find_days(paper, days if paper.is_file else [*days, *find_dates(paper.title)], kind)
+    day, due = find_days(paper, section.days, kind)
     counterparty, sells = find_parties(paper.excerpt(section.lines), kind, owners)
     if counterparty.best is None:
         counterparty, sells = find_parties(paper, kind, owners)
     items = _items(paper, figures, total)
-    name = {"order": "receipt", "quote": "invoice"}.get(kind, kind)
+    name = {"order": "receipt", "quote": "invoice", "pro forma": "invoice"}.get(kind, kind)
     return DraftRow(
         findings={
             "Kind": Finding(paper.quote(name, title.words, title.place), guess=not title.kind),
@@ -141,7 +150,9 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
         is_certain=likelihood == "yes",
         numbers=tuple(dict.fromkeys((sort, each.value) for sort, each in section.numbers))[:12],
         sizes=frozenset(figure.size for figure in figures),
-        doubts=tuple(filter(None, (reason, paper.note and total and f"The file was not wholly read ({paper.note})."))),
+        doubts=tuple(
+            filter(None, (reason, f"The file was not wholly read ({paper.note})." if paper.note and total else ""))
+        ),
     )
 
 
@@ -151,13 +162,13 @@ def direction(paper: Paper, kind: str, *, sells: bool) -> Finding:
 
 def _items(paper: Paper, figures: Sequence[Figure], total: Figure | None) -> Finding:
     """The wordiest cell of each priced line above the sums."""
-    lines, names = lines_of(paper.passage.text), {}
+    lines = lines_of(paper.passage.text)
+    names: dict[str, None] = {}
     last = max((each.line for each in figures if total and each.size == total.size), default=-1)
-    for figure in figures:
-        if figure.role is Role.UNKNOWN and figure.line <= last and not figure.in_prose:
-            cells = [*cells_of(lines[figure.line][:400]), figure.candidate.label]
-            name = max(cells, key=lambda cell: sum(map(str.isalpha, cell)))
-            name = figure.candidate.label if figure.candidate.label in name else name
-            if re.search(r"[^\W\d]{4}", name) and not name.endswith(":"):
-                names[name[:120]] = None
-    return Finding(paper.quote("\n".join(list(names)[:MOST_ITEMS]))) if names else Finding()
+    for figure in {each.line: each for each in reversed(figures) if each.line <= last and each.size}.values():
+        cells = lines[figure.line][:400].split("\t")
+        name = max(cells if len(cells) > 1 else [figure.candidate.label], key=lambda cell: sum(map(str.isalpha, cell)))
+        is_item = len(cells) > 1 if figure.in_prose else role_of(name) is Role.UNKNOWN and not kind_in(name)
+        if is_item and re.search(r"[^\W\d]{4}", name) and not name.endswith(":"):
+            names[name.strip()[:120]] = None
+    return Finding(paper.quote("\n".join(list(names)[::-1][:MOST_ITEMS]))) if names else Finding()

@@ -5,6 +5,7 @@ from decimal import Decimal
 from inboxos.extract.declared.bill import Bill
 from inboxos.extract.declared.einvoice import read_einvoice
 from inboxos.extract.declared.orders import read_orders
+from inboxos.extract.finance.checks import MISMATCH
 from inboxos.extract.finance.days import find_days
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.kinds import find_category
@@ -48,9 +49,7 @@ def _row(paper: Paper, bill: Bill, owners: frozenset[str]) -> DraftRow:
             "Kind": Finding(paper.quote(kind)),
             "Direction": direction(paper, kind, sells=sells or unclear),
             "Counterparty": counterparty,
-            "Amount": finding(
-                "total", doubt="" if _adds_up(values) else "Its net amount and tax do not add up to its total."
-            ),
+            "Amount": finding("total", doubt="" if _adds_up(values) else MISMATCH),
             "Currency": finding("currency", missing="No currency is named."),
             "Tax": finding("tax"),
             "Date": finding("date") if "date" in values else find_days(paper, [], kind)[0],

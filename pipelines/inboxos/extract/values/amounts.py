@@ -19,7 +19,8 @@ _AMOUNT = re.compile(
     rf"(?:(?P<before>{UNIT})(?:{_GAP}?\$)?\s{{0,12}}(?P<inner>[-−–] ?)?|(?<![\w/+])(?<!\d[.,:-]))"
     rf"(?P<number>{_NUMBER})(?P<dash>[.,:][-–—]{{1,2}})?(?![.,:/]?\d)(?!{_GAP}?%)"
     # A sign between two numbers belongs to the second if it touches it.
-    rf"(?:(?P<cents>€\d\d\b)|(?:{_GAP}{{0,2}}|\t(?={UNIT}\s*$))(?P<after>{UNIT})(?!-?\d)(?(before)(?! \d+[.,]\d))|(?![^\W\d_]))"
+    rf"(?:(?P<cents>€\d\d\b)|(?:{_GAP}{{0,2}}|\t(?={UNIT}\s*$))"
+    rf"(?P<after>{UNIT})(?!-?\d)(?(before)(?! \d+[.,]\d))|(?![^\W\d_]))"
     rf"(?P<trailing>-(?!\S))?"
 )
 _CURRENCY_IN_LABEL = re.compile(rf"{UNIT}(?:\)|:|\):)\s+$")  # Total (JPY)  13,200

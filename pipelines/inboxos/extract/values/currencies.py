@@ -7,10 +7,10 @@ from inboxos.extract.values.candidate import Passage
 from inboxos.extract.values.regions import countries_of
 
 # Codes that are also words or names (ALL, TOP, CUP, PEN, MAD) are left out: they would make amounts of plain numbers.
-CODES = (
-    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DEM DKK EGP EUR GBP HKD HRK HUF IDR ILS INR ISK JOD JPY KES "
-    "KRW KWD LKR MXN MYR NGN NOK NZD OMR PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND XAF XOF ZAR"
-).split()
+_CODES = """
+    AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DEM DKK EGP EUR GBP HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW
+    KWD LKR MXN MYR NGN NOK NZD OMR PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND XAF XOF ZAR
+"""
 _SIGNS = {
     "EUR": "€,Euro,Euros,euro,euros,EURO,EUROS,Eur,eur",
     "GBP": "£",
@@ -41,15 +41,20 @@ _SIGNS = {
     "PHP": "₱",
     "NGN": "₦",
 }
-_CODE_OF = {sign: code for code, signs in _SIGNS.items() for sign in signs.split(",")} | {code: code for code in CODES}
+_CODE_OF = {sign: code for code, signs in _SIGNS.items() for sign in signs.split(",")}
+_CODE_OF |= {code: code for code in _CODES.split()}
 _DOLLARS = {"US": "USD", "CA": "CAD", "AU": "AUD", "NZ": "NZD", "SG": "SGD", "HK": "HKD"}
 _PESOS = {"MX": "MXN", "AR": "ARS", "CL": "CLP", "CO": "COP"}
 _CROWNS = {"SE": "SEK", "NO": "NOK", "DK": "DKK", "IS": "ISK"}
 _SHARED_SIGNS = {
-    "$": _DOLLARS | _PESOS,
-    **dict.fromkeys(("kr", "kr.", "Kr", "Kr."), _CROWNS),
-    **dict.fromkeys(("¥", "￥"), {"JP": "JPY", "CN": "CNY"}),
-    **dict.fromkeys(("Rs", "Rs.", "₨"), {"IN": "INR", "PK": "PKR", "LK": "LKR"}),
+    sign: by_country
+    for signs, by_country in (
+        (("$",), _DOLLARS | _PESOS),
+        (("kr", "kr.", "Kr", "Kr."), _CROWNS),
+        (("¥", "￥"), {"JP": "JPY", "CN": "CNY"}),
+        (("Rs", "Rs.", "₨"), {"IN": "INR", "PK": "PKR", "LK": "LKR"}),
+    )
+    for sign in signs
 }
 _NOT_AFTER_A_LETTER = r"(?<![^\W\d_])"
 _NOT_BEFORE_A_LETTER = r"(?![^\W\d_])"
@@ -78,7 +83,7 @@ def code_of(unit: str) -> str | None:
 
 
 def currencies_of(unit: str, passage: Passage) -> tuple[tuple[str, ...], bool]:
-    """What a sign may stand for, likeliest first, and whether the passage settles it. No sign: what the passage uses."""
+    """What a sign may stand for, likeliest first, and whether that is sure. With no sign: what the passage uses."""
     if unit in _CODE_OF:
         return (_CODE_OF[unit],), True
     if not unit:

@@ -123,7 +123,7 @@ def _above(lines: list[str], number: int, before: str, rest: str) -> str:
 
 
 def _stacked(lines: list[str], number: int) -> str:
-    """The label of a value alone on its line: the line above, or its match in a block of labels above a block of values."""
+    """The label of a value alone on its line: the line above, or its match in a block of labels."""
     above = _nearby(lines, number, -1, 1)
     if not above:
         return ""

@@ -26,8 +26,10 @@ _US_STATES = (
     "|California|New York|Texas|Washington|Florida|Illinois|Massachusetts|Colorado|Oregon|Georgia|Virginia|Delaware"
 )
 _SIGNS_OF = {
-    "US": rf"(?<=[a-zA-Z]),? (?:{_US_STATES}),? {{1,2}}\d{{5}}\b(?! [A-Z][a-zäöü]{{3}})|\bUnited States\b|\bU\.?S\.?A\b"
-    r"|\b[A-Z][a-z]+, (?:NY|TX|FL|IL|NJ|OH|MN|AZ|NC|TN|DC|CA)\b|\b(?:California|Texas|Florida|Illinois|Massachusetts)\b",
+    "US": rf"(?<=[a-zA-Z]),? (?:{_US_STATES}),? {{1,2}}\d{{5}}\b(?! [A-Z][a-zäöü]{{3}})"
+    r"|\bUnited States\b|\bU\.?S\.?A\b"
+    r"|\b[A-Z][a-z]+, (?:NY|TX|FL|IL|NJ|OH|MN|AZ|NC|TN|DC|CA)\b"
+    r"|\b(?:California|Texas|Florida|Illinois|Massachusetts)\b",
     "CA": r"\b[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d\b|\bCanada\b|\b(?:HST|QST|TVQ)\b",
     "AU": r"\bABN\b|\bAustralia\b|\b(?:NSW|VIC|QLD) \d{4}\b|\bPty\b",
     "NZ": r"\bNew Zealand\b|\bNZBN\b",
@@ -63,7 +65,7 @@ def language_of(passage: Passage) -> str | None:
 
 @lru_cache(maxsize=4)
 def countries_of(passage: Passage) -> frozenset[str]:
-    """The countries of its addresses, tax numbers and currencies, and of the sender's domain. "EU" is continental Europe."""
+    """The countries of its addresses, tax numbers, currencies and sender's domain. "EU" is continental Europe."""
     text = _ends(passage.text)
     found = {country for country, signs in _SIGNS_OF.items() if re.search(signs, text)}
     ending = passage.sender.rpartition(".")[2].upper()

@@ -6,15 +6,13 @@ GRAND = Words("""
     grand total, order total, total order, invoice total, total invoice, invoice amount, total for this, total amount,
     total charged, total charge, total cost, total price, total billed, total of order, purchase total, final total,
     gross, total fare, trip total, booking total, receipt total, bill total, bill amount, amount billed, order amount,
-    gesamtkosten,
-    gesamtbetrag, gesamtsumme, gesamtpreis, rechnungsbetrag, rechnungssumme, rechnungsendbetrag, endbetrag, endsumme,
-    endpreis, brutto*, *brutto, bestellsumme, bestellwert, auftragssumme, rechnungstotal, gesamttotal,
-    ttc, t t c, tvac, montant total, total general, total de la commande, total de la facture, total facture,
-    montant de la facture, montant de votre facture, toutes taxes,
-    importe total, total factura, total del pedido, total de la factura, precio total, monto total,
-    totale fattura, totale documento, totale ordine, totale complessivo, importo totale, totale generale,
-    totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal, eindtotaal, totaalprijs, eindbedrag,
-    valor total, total da fatura, total geral, total do pedido, wartość zamówienia,
+    gesamtkosten, gesamtbetrag, gesamtsumme, gesamtpreis, rechnungsbetrag, rechnungssumme, rechnungsendbetrag,
+    endbetrag, endsumme, endpreis, brutto*, *brutto, bestellsumme, bestellwert, auftragssumme, rechnungstotal,
+    gesamttotal, ttc, t t c, tvac, montant total, total general, total de la commande, total de la facture,
+    total facture, montant de la facture, montant de votre facture, toutes taxes, importe total, total factura,
+    total del pedido, total de la factura, precio total, monto total, totale fattura, totale documento, totale ordine,
+    totale complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal,
+    eindtotaal, totaalprijs, eindbedrag, valor total, total da fatura, total geral, total do pedido, wartość zamówienia,
     totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp, fakturabeløb, loppusumma
 """)
 TOTAL = Words("""
@@ -22,21 +20,18 @@ TOTAL = Words("""
     ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计
 """)
 DUE = Words("""
-    due, payable, to pay, to be paid, please pay, owing, you owe, outstanding, pay this amount,
-    zu zahlen*, zahlbetrag, zahlungsbetrag, fällige*, offene*, restbetrag, zu bezahlen, überweisungsbetrag, forderung,
-    nachzahlung,
-    gesamtforderung, à payer, à régler, montant dû, total dû, solde dû, restant dû, somme due, à prélever,
-    a pagar, pendiente, a abonar, da pagare, a pagare, dovuto, te betalen, te voldoen, openstaand*, verschuldigd*,
-    do zapłaty, att betala, å betale, til betaling, at betale, maksettava*, k úhradě
+    due, payable, to pay, to be paid, please pay, owing, you owe, outstanding, pay this amount, zu zahlen*, zahlbetrag,
+    zahlungsbetrag, fällige*, offene*, restbetrag, zu bezahlen, überweisungsbetrag, forderung, nachzahlung,
+    gesamtforderung, à payer, à régler, montant dû, total dû, solde dû, restant dû, somme due, à prélever, a pagar,
+    pendiente, a abonar, da pagare, a pagare, dovuto, te betalen, te voldoen, openstaand*, verschuldigd*, do zapłaty,
+    att betala, å betale, til betaling, at betale, maksettava*, k úhradě
 """)
 PAID = Words("""
     paid, payment, charged, charge of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
-    authorised, authorized,
-    donation, donated, purchase of, transaction of, transfer of, you spent,
-    bezahlt*, gezahlt*, zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement,
-    débité*, pagaste,
-    prélevé, prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito,
-    betaald*, betaling, afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu
+    authorised, authorized, donation, donated, purchase of, transaction of, transfer of, you spent, bezahlt*, gezahlt*,
+    zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement, débité*, pagaste, prélevé,
+    prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito, betaald*, betaling,
+    afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu
 """)
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
@@ -44,20 +39,21 @@ REFUNDED = Words("""
     refusjon, refunder*
 """)
 AMOUNT = Words("""
-    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, kwota, belopp, beløp, beløb
+    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, kwota, belopp, beløp,
+    beløb
 """)
 BALANCE = Words("""
     balance, saldo, kontostand, endsaldo, solde, eindsaldo
 """)
-CLOSING = Words(
-    "new, closing, ending, statement, neuer, nouveau, nuevo, final, finale, nuovo, nieuw, endsaldo, eindsaldo"
-)
+CLOSING = Words("""
+    new, closing, ending, statement, neuer, nouveau, nuevo, final, finale, nuovo, nieuw, endsaldo, eindsaldo
+""")
 NET = Words("""
     subtotal, sub total, subtotals, net, item total, items total, total items, total goods, goods total, merchandise,
-    product total, products total, line total, taxable, pre tax, untaxed, tax base, basis, base,
-    zwischensumme, zwischentotal, netto*, *netto, warenwert, positionssumme, summe positionen, artikelsumme,
-    steuerbasis*, basisbetrag, sous total, ht, h t, htva, total produits, total articles, neto, imponibile, subtotale,
-    totale parziale, subtotaal, grondslag, líquido, suma częściowa, delsumma, delsum, veroton, välisumma, 小計
+    product total, products total, line total, taxable, pre tax, untaxed, tax base, basis, base, zwischensumme,
+    zwischentotal, netto*, *netto, warenwert, positionssumme, summe positionen, artikelsumme, steuerbasis*, basisbetrag,
+    sous total, ht, h t, htva, total produits, total articles, neto, imponibile, subtotale, totale parziale, subtotaal,
+    grondslag, líquido, suma częściowa, delsumma, delsum, veroton, välisumma, 小計
 """)
 TAX = Words("""
     tax, taxes, vat, v a t, gst, hst, pst, qst, igst, cgst, sgst, mwst, mw st, ust, *steuer, *steuern, steuerbetrag,
@@ -66,11 +62,10 @@ TAX = Words("""
 """)
 CHARGE = Words("""
     shipping, postage, p p, s h, delivery, handling, packing, packaging, freight, carriage, fee, fees, tip, gratuity,
-    surcharge, service charge, insurance, gift wrap, rounding, interest, duty,
-    versand*, porto, verpackung*, fracht*, lieferkosten, *gebühr, *gebühren, zuschl*, trinkgeld, rundung, pfand,
-    livraison, frais, port, expédition, éco*, envío, gastos, portes, propina, spedizione, spese, bollo,
-    verzend*, bezorg*, transportkosten, servicekosten, administratiekosten,
-    *versand, toeslag, frete, dostawa, wysyłka, przesyłka, frakt, fragt, avgift, gebyr, toimitus*
+    surcharge, service charge, insurance, gift wrap, rounding, interest, duty, versand*, porto, verpackung*, fracht*,
+    lieferkosten, *gebühr, *gebühren, zuschl*, trinkgeld, rundung, pfand, livraison, frais, port, expédition, éco*,
+    envío, gastos, portes, propina, spedizione, spese, bollo, verzend*, bezorg*, transportkosten, servicekosten,
+    administratiekosten, *versand, toeslag, frete, dostawa, wysyłka, przesyłka, frakt, fragt, avgift, gebyr, toimitus*
 """)
 DISCOUNT = Words("""
     discount*, promotion*, promo, coupon*, voucher*, gift card*, gift certificate*, credit applied, store credit,
@@ -85,11 +80,11 @@ IRRELEVANT = Words("""
     save, saved, saving*, rrp, msrp, list price, regular price, worth, up to, orders over, starting at, as low as,
     previous, prior, last bill, last payment, last month, opening, brought forward, carried forward, minimum, limit,
     available, remaining credit, points, rewards, cashback, weight, quantity, qty, hours, miles, unit price, per,
-    change, tendered, exchange rate, capital, next, year to date, ytd, budget, if paid, if you,
-    gespart, sparen, ersparnis, uvp, statt, skonto*, übertrag, alter, vorherig*, gewicht, menge, einzelpreis, gegeben,
-    rückgeld, *kapital, mindest*, nächste*, économi*, précédent*, ancien, poids, unitaire, escompte, indemnité,
-    pénalité*, rendu, prochain*, ahorr*, anterior, unitario, próxim*, risparmi*, precedente, capitale, prossim*,
-    bespaar*, vorig*, volgende, stukprijs, kapitał*
+    change, tendered, exchange rate, capital, next, year to date, ytd, budget, if paid, if you, gespart, sparen,
+    ersparnis, uvp, statt, skonto*, übertrag, alter, vorherig*, gewicht, menge, einzelpreis, gegeben, rückgeld,
+    *kapital, mindest*, nächste*, économi*, précédent*, ancien, poids, unitaire, escompte, indemnité, pénalité*, rendu,
+    prochain*, ahorr*, anterior, unitario, próxim*, risparmi*, precedente, capitale, prossim*, bespaar*, vorig*,
+    volgende, stukprijs, kapitał*
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,
@@ -100,15 +95,15 @@ EXCLUDING = Words("""
     excluido*, senza, esclus*, exclusief, zonder, sem, bez, ekskl, eks, utan, uden
 """)
 PLUS = Words("plus, zzgl, zuzüglich, más, più")
-OF_WHICH = Words(
-    "includes, of which, enthalten*, enthält, davon, darin, dont, incluye, di cui, waarvan, w tym, varav, heraf"
-)
+OF_WHICH = Words("""
+    includes, of which, enthalten*, enthält, davon, darin, dont, incluye, di cui, waarvan, w tym, varav, heraf
+""")
 LINKING = Words("for, of, is, was, über, von, de, por, di, van")
 NOT_MONEY = Words("kg, g, lb, lbs, oz, km, mi, gb, mb, kwh, h, hrs, hours, std, min, pcs, stk, l, m, m2, m3, points")
 WHOLE = Words("grand total, order total, invoice total, total for this, total of this, ttc, tvac, bruttosumme")
-NET_TO_PAY = Words(
-    "net à payer, net à régler, net payable, net amount payable, net amount due, netto a pagare, neto a pagar"
-)
+NET_TO_PAY = Words("""
+    net à payer, net à régler, net payable, net amount payable, net amount due, netto a pagare, neto a pagar
+""")
 CARRIED = Words("""
     previous balance, prior balance, balance forward, brought forward, arrears, past due, alter saldo, saldovortrag,
     solde précédent, solde antérieur, saldo anterior, saldo precedente, vorig saldo

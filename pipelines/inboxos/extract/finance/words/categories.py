@@ -23,12 +23,12 @@ CATEGORIES = {
         nuit*, chambre, vuelo, habitación, volo, soggiorno, vlucht, overnachting*
     """),
     "transport": Words("""
-        taxi, ride, fare, train, rail*, bus, parking, fuel, petrol, diesel, toll, fahrt, fahrkarte, bahn, benzin, trajet,
-        péage, carburant, tren, gasolina, treno, parcheggio, trein, parkeren
+        taxi, ride, fare, train, rail*, bus, parking, fuel, petrol, diesel, toll, fahrt, fahrkarte, bahn, benzin,
+        trajet, péage, carburant, tren, gasolina, treno, parcheggio, trein, parkeren
     """),
     "food": Words("""
-        restaurant*, cafe, coffee, pizza*, burger, grocer*, meal, lunch, dinner, bakery, takeaway, lebensmittel, bäckerei,
-        kaffee, repas, boulangerie, comida, ristorante, boodschappen
+        restaurant*, cafe, coffee, pizza*, burger, grocer*, meal, lunch, dinner, bakery, takeaway, lebensmittel,
+        bäckerei, kaffee, repas, boulangerie, comida, ristorante, boodschappen
     """),
     "office": Words("""
         office supplies, stationery, toner, printer, paper, envelopes, coworking, büro*, papier, papeterie, fournitures,
@@ -36,21 +36,22 @@ CATEGORIES = {
     """),
     "services": Words("""
         consult*, hourly, legal, accounting, bookkeeping, design, translation, cleaning, repair, maintenance, labour,
-        labor, beratung*, honorar*, wartung, reparatur, prestation*, conseil, asesoría, consulenza, advies, werkzaamheden
+        labor, beratung*, honorar*, wartung, reparatur, prestation*, conseil, asesoría, consulenza, advies,
+        werkzaamheden
     """),
     "health": Words("""
         pharmacy, dental, dentist, clinic, doctor, medical, prescription, patient, gym, fitness, apotheke, *arzt*,
         pharmacie, médecin, farmacia, clínica, apotheek, tandarts
     """),
-    "insurance": Words(
-        "insurance, insured, *versicherung*, assurance, mutuelle, seguro*, póliza, assicurazion*, polizza, *verzekering*"
-    ),
+    "insurance": Words("""
+        insurance, insured, *versicherung*, assurance, mutuelle, seguro*, póliza, assicurazion*, polizza, *verzekering*
+    """),
     "entertainment": Words("""
         cinema, concert, theatre, theater, festival, streaming, music, movie*, game, games, museum, kino, konzert,
         spectacle, concierto, bioscoop
     """),
-    "fees": Words(
-        "bank fee*, overdraft, annual fee, penalty, council tax, kontoführung*, bußgeld, frais bancaires, amende, multa"
-    ),
+    "fees": Words("""
+        bank fee*, overdraft, annual fee, penalty, council tax, kontoführung*, bußgeld, frais bancaires, amende, multa
+    """),
     "donations": Words("donat*, charity, spende*, donación, donazione, darowizna"),
 }

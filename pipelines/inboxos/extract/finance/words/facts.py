@@ -19,9 +19,9 @@ PAID_ON = Words("""
 """)
 ORDERED = Words("""
     order date, date of order, date ordered, ordered on, placed on, order placed, purchase date, date of purchase,
-    purchased on, booking date, booked on, sale date, bestelldatum, auftragsdatum, kaufdatum, buchungsdatum, bestellt am,
-    aufgegeben am, bestellung vom, date de commande, date de la commande, date d achat, commandé le, passée le,
-    effectuée le, commande du, fecha del pedido, fecha de pedido, fecha de compra, realizado el, data ordine,
+    purchased on, booking date, booked on, sale date, bestelldatum, auftragsdatum, kaufdatum, buchungsdatum,
+    bestellt am, aufgegeben am, bestellung vom, date de commande, date de la commande, date d achat, commandé le,
+    passée le, effectuée le, commande du, fecha del pedido, fecha de pedido, fecha de compra, realizado el, data ordine,
     data dell ordine, data di acquisto, effettuato il, besteldatum, orderdatum, besteld op, aankoopdatum,
     data do pedido, data zamówienia, data sprzedaży, ordredato
 """)
@@ -36,11 +36,11 @@ DUE_ON = Words("""
 """)
 OTHER_DAY = Words("""
     deliver*, arriv*, ship*, dispatch*, estimated, expected, period, expir*, valid, renew*, next, start*, end, ends,
-    until, through, to, since, birth, visit,
-    check in, check out, checkin, checkout, depart*, travel, return*, service, event,
-    previous, last, print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, bis,
-    nächste*, anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition, début, fin,
-    entrega, periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy, okres
+    until, through, to, since, birth, visit, check in, check out, checkin, checkout, depart*, travel, return*, service,
+    event, previous, last, print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*,
+    gültig, bis, nächste*, anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition,
+    début, fin, entrega, periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy,
+    okres
 """)
 
 NUMBER = Words("""
@@ -49,28 +49,26 @@ NUMBER = Words("""
 FILLER = Words("de, del, di, du, la, d, da, do, is, was, lautet, est, es, vat")
 REFERENCES = {
     "invoice": Words("""
-        folio,
-        invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer, rechnungsnr,
-        rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir, factura, fattura,
-        documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura, faktury,
-        fakturanummer, fakturanr, lasku, laskun, laskunumero
+        folio, invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer,
+        rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir,
+        factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
+        faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero
     """),
     "receipt": Words("receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*"),
     "order": Words("""
         order, booking, reservation, confirmation, po, bestellung, bestell, bestellnummer, bestellnr, auftrag, auftrags,
         auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
-        compra, dossier,
-        localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda, zamówieni*, ordre,
-        ordrenummer, ordrenr, beställning*, tilausnumero
+        compra, dossier, localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda,
+        zamówieni*, ordre, ordrenummer, ordrenr, beställning*, tilausnumero
     """),
     "transaction": Words("""
         transaction, txn, payment id, payment number, refund id, transaktion, transaktionscode, transaktionsnummer,
         transaktions, transacción, operación, transazione, transactie, transactienummer, transactiereferentie,
         transação, transakcji
     """),
-    "other": Words(
-        "reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie"
-    ),
+    "other": Words("""
+        reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie
+    """),
 }
 STANDING = Words("""
     customer, client, account, contract, subscription, member*, mandate, policy, tax id, tracking, item, product, phone,
@@ -87,23 +85,24 @@ BUYER = Words("""
     to, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, billing address, shipping address,
     delivery address, invoice address, customer, client, buyer, attn, rechnungsempfänger, rechnungsadresse,
     rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde, käufer, käufer leistungsempfänger,
-    warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison, destinataire, acheteur, cliente,
-    facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario, factuuradres, afleveradres, aan,
-    klant, t a v, nabywca, odbiorca, kund, köpare
+    warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison, destinataire, acheteur,
+    cliente, facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario, factuuradres, afleveradres,
+    aan, klant, t a v, nabywca, odbiorca, kund, köpare
 """)
 MERCHANT = Words("""
-    merchant, merchant name, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an, marchand, commerçant,
-    bénéficiaire, comercio, beneficiario, commerciante, esercente, begunstigde, betaald aan
+    merchant, merchant name, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an,
+    marchand, commerçant, bénéficiaire, comercio, beneficiario, commerciante, esercente, begunstigde, betaald aan
 """)
-REGISTER = Words(
-    "amtsgericht, hrb, geschäftsführ*, rcs, siret, capital, capitale, kvk, registered, company no, registro"
-)
+REGISTER = Words("""
+    amtsgericht, hrb, geschäftsführ*, rcs, siret, capital, capitale, kvk, registered, company no, registro
+""")
 BANK = Words("*bank*, banque, banco, banca, sparkasse, iban, bic, swift")
 DEPARTMENTS = Words("""
     no reply, noreply, do not reply, donotreply, billing, invoice*, invoicing, receipt*, order*, account*, payment*,
     customer, care, service*, support, team, the, sales, info, notification*, confirm*, auto, mail, department, online,
     kundenservice, kundendienst, rechnung*, buchhaltung, bestell*, ihr, dein, facturation, facture*, client*, commande*,
-    équipe, facturación, pedidos, atención, al, fatturazione, ordini, servizio, klantenservice, facturatie, administratie
+    équipe, facturación, pedidos, atención, al, fatturazione, ordini, servizio, klantenservice, facturatie,
+    administratie
 """)
 SHOP = Words("store, shop, webshop, online, eu, europe, uk, deutschland, france, international, group, co, and")
 SELLER_ONLY = Words("seller, * seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper")

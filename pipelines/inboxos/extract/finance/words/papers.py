@@ -9,20 +9,19 @@ INVOICE = Words("""
 """)
 RECEIPT = Words("""
     receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
-    comprobante, ricevuta, scontrino, kwitantie, kassabon, betaalbewijs, comprovante, paragon, kvitto,
-    kvittering, kuitti, 領収書
+    comprobante, ricevuta, scontrino, kwitantie, kassabon, betaalbewijs, comprovante, paragon, kvitto, kvittering,
+    kuitti, 領収書
 """)
 ORDER = Words("""
     order confirm*, confirmation of order, order acknowledg*, order received, order summary, order details,
     order placed, your order, your * order, your * * order, your * * * order, purchase confirm*, your purchase,
     your * purchase, you bought, you purchased, you won, booking confirm*, reservation confirm*, your booking, ordered,
-    your trip with, your ride, your * trip,
-    your * * trip, purchase complete*, compraste, subscription confirm*, has been renewed, renewal confirm*,
-    bestellbestätigung, auftragsbestätigung, buchungsbestätigung, kaufbestätigung, bestelleingang, ihre bestellung,
-    deine bestellung, ihre * bestellung, ihre * * bestellung, ihr einkauf, ihren einkauf, ihre buchung,
-    confirmation de commande, votre commande, votre achat, votre réservation, confirmación de pedido,
-    confirmación del pedido, confirmación de compra, tu pedido, su pedido, tu compra, su compra, tu reserva,
-    conferma ordine, conferma d ordine, conferma dell ordine, tuo ordine, tuo acquisto, tua prenotazione,
+    your trip with, your ride, your * trip, your * * trip, purchase complete*, compraste, subscription confirm*,
+    has been renewed, renewal confirm*, bestellbestätigung, auftragsbestätigung, buchungsbestätigung, kaufbestätigung,
+    bestelleingang, ihre bestellung, deine bestellung, ihre * bestellung, ihre * * bestellung, ihr einkauf,
+    ihren einkauf, ihre buchung, confirmation de commande, votre commande, votre achat, votre réservation,
+    confirmación de pedido, confirmación del pedido, confirmación de compra, tu pedido, su pedido, tu compra, su compra,
+    tu reserva, conferma ordine, conferma d ordine, conferma dell ordine, tuo ordine, tuo acquisto, tua prenotazione,
     orderbevestiging, bestelbevestiging, je bestelling, uw bestelling, jouw bestelling, je aankoop, uw aankoop,
     seu pedido, sua compra, sua encomenda, potwierdzenie zamówienia, twoje zamówienie, orderbekräftelse,
     ordrebekreftelse, ordrebekræftelse, din beställning, din bestilling, din ordre, din order, tilausvahvistus
@@ -31,22 +30,19 @@ PAYMENT = Words("""
     your payment, your * payment, payment received, payment confirm*, payment sent, payment to, payment from,
     payment of, payment successful, payment processed, payment complete*, payment notification, payment advice,
     a payment, you paid, you ve paid, you sent, sent you, you ve got money, you received money, remittance,
-    your donation, has been paid, was charged, been charged, direct debit, payout, your transfer,
-    your transaction, your * transaction, you donated, have donated, you authorized, you authorised, seu pix,
-    we charged, have charged, we ve charged,
-    pagamento aprovado, été débité*,
-    ihre zahlung, deine zahlung, eine zahlung, zahlungsbestätigung, zahlungseingang, zahlung erhalten, zahlungsavis,
-    ihre spende, votre paiement, un paiement, paiement reçu, confirmation de paiement, votre don, su pago, tu pago,
-    un pago, pago recibido, confirmación de pago, tuo pagamento, un pagamento, pagamento ricevuto,
-    conferma di pagamento, uw betaling, je betaling, een betaling, betaling ontvangen, betalingsbevestiging,
-    betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling
+    your donation, has been paid, was charged, been charged, direct debit, payout, your transfer, your transaction,
+    your * transaction, you donated, have donated, you authorized, you authorised, seu pix, we charged, have charged,
+    we ve charged, pagamento aprovado, été débité*, ihre zahlung, deine zahlung, eine zahlung, zahlungsbestätigung,
+    zahlungseingang, zahlung erhalten, zahlungsavis, ihre spende, votre paiement, un paiement, paiement reçu,
+    confirmation de paiement, votre don, su pago, tu pago, un pago, pago recibido, confirmación de pago, tuo pagamento,
+    un pagamento, pagamento ricevuto, conferma di pagamento, uw betaling, je betaling, een betaling, betaling ontvangen,
+    betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling
 """)
 REFUND = Words("""
     refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
-    rückzahlung,
-    remboursement, facture d avoir, avoir n, avoir no, note de crédit, reembolso, nota de crédito, factura rectificativa,
-    rimborso, nota di credito, terugbetaling, creditnota, creditfactuur, zwrot, faktura korygująca, återbetalning,
-    kreditnota, kreditfaktura, hyvityslasku
+    rückzahlung, remboursement, facture d avoir, avoir n, avoir no, note de crédit, reembolso, nota de crédito,
+    factura rectificativa, rimborso, nota di credito, terugbetaling, creditnota, creditfactuur, zwrot,
+    faktura korygująca, återbetalning, kreditnota, kreditfaktura, hyvityslasku
 """)
 REMINDER = Words("""
     payment reminder, invoice reminder, reminder invoice, overdue, past due, unpaid invoice, outstanding invoice,
@@ -62,11 +58,12 @@ STATEMENT = Words("""
     extrato, wyciąg, kontoutdrag, kontoutskrift, kontoudtog, tiliote
 """)
 QUOTE = Words("""
-    quote, quotation, estimate, proposal, pro forma, proforma*, price list, purchase order, your cart, your basket,
-    complete your order, complete your purchase, angebot, kostenvoranschlag, preisliste, warenkorb, devis,
-    votre panier, presupuesto, cotización, carrito, preventivo, carrello, offerte, prijsopgave, winkelwagen,
-    orçamento, oferta, offert, tilbud, tarjous
+    quote, quotation, estimate, proposal, price list, purchase order, your cart, your basket,
+    complete your order, complete your purchase, angebot, kostenvoranschlag, preisliste, warenkorb, devis, votre panier,
+    presupuesto, cotización, carrito, preventivo, carrello, offerte, prijsopgave, winkelwagen, orçamento, oferta,
+    offert, tilbud, tarjous
 """)
+PRO_FORMA = Words("pro forma, proforma*")
 SHIPPING = Words("""
     shipped, dispatched, despatched, delivered, on its way, on the way, out for delivery, delivery update,
     shipping confirmation, shipping update, packing slip, delivery note, ready for pickup, versandt, verschickt,
@@ -88,50 +85,51 @@ DEALING = Words("""
     thank you for your payment, thanks for your payment, thank you for shopping, thanks for shopping,
     thank you for your business, thank you for your donation, thanks for riding, thanks for ordering,
     received your order, received your payment, payment method, payment terms, payment details, paid with, paid by,
-    paid on, bill to, billed to, invoice to, sold to, sold by, billing address, billing period, ending in, you sent a payment,
-    have charged, we ve charged,
-    you paid, you sent, you received a payment, been charged, was charged, we charged, amount due, balance due, amount paid,
-    due date, invoice date, order date, order summary, order total, payment due, iban, vat number, vat no, vat reg*,
-    been refunded, issued a refund, your refund, is overdue, past due, minimum payment, remit to, subtotal,
-    dank für ihre bestellung, danke für deine bestellung, dank für deine bestellung, dank für ihren einkauf,
-    zahlungsart, zahlungsmethode, zahlungsziel, zahlungsbedingungen, rechnungsadresse, rechnungsdatum, rechnungsbetrag,
-    kundennummer, bestelldatum, ust id*, bankverbindung, zahlbar, abgebucht, überweisen, sie haben eine zahlung,
-    merci pour votre commande, merci de votre commande, mode de paiement, moyen de paiement, mode de règlement,
-    adresse de facturation, date de facture, échéance, siret, ttc, été débité*, est confirmée,
-    vous avez envoyé, vous avez payé, prélevé*,
-    gracias por tu pedido, gracias por su pedido, gracias por tu compra, gracias por su compra, forma de pago,
-    método de pago, base imponible, vencimiento, cif, nif, grazie per il tuo ordine, grazie per l acquisto,
-    metodo di pagamento, modalità di pagamento, partita iva, p iva, imponibile, addebitat*, bedankt voor je bestelling,
-    bedankt voor uw bestelling, betaalmethode, betaalwijze, factuurdatum, factuuradres, vervaldatum, kvk, afgeschreven,
-    te betalen, forma de pagamento, vencimento, nip, termin płatności, do zapłaty, sprzedawca, förfallodatum,
-    att betala, forfallsdato, forfaldsdato, org nr, cvr, eräpäivä
+    paid on, bill to, billed to, invoice to, sold to, sold by, billing address, billing period, ending in,
+    you sent a payment, have charged, we ve charged, you paid, you sent, you received a payment, been charged,
+    was charged, we charged, amount due, balance due, amount paid, due date, invoice date, order date, order summary,
+    order total, payment due, iban, vat number, vat no, vat reg*, been refunded, issued a refund, your refund,
+    is overdue, past due, minimum payment, remit to, subtotal, dank für ihre bestellung, danke für deine bestellung,
+    dank für deine bestellung, dank für ihren einkauf, zahlungsart, zahlungsmethode, zahlungsziel, zahlungsbedingungen,
+    rechnungsadresse, rechnungsdatum, rechnungsbetrag, kundennummer, bestelldatum, ust id*, bankverbindung, zahlbar,
+    abgebucht, überweisen, sie haben eine zahlung, merci pour votre commande, merci de votre commande, mode de paiement,
+    moyen de paiement, mode de règlement, adresse de facturation, date de facture, échéance, siret, ttc, été débité*,
+    est confirmée, vous avez envoyé, vous avez payé, prélevé*, gracias por tu pedido, gracias por su pedido,
+    gracias por tu compra, gracias por su compra, forma de pago, método de pago, base imponible, vencimiento, cif, nif,
+    grazie per il tuo ordine, grazie per l acquisto, metodo di pagamento, modalità di pagamento, partita iva, p iva,
+    imponibile, addebitat*, bedankt voor je bestelling, bedankt voor uw bestelling, betaalmethode, betaalwijze,
+    factuurdatum, factuuradres, vervaldatum, kvk, afgeschreven, te betalen, forma de pagamento, vencimento, nip,
+    termin płatności, do zapłaty, sprzedawca, förfallodatum, att betala, forfallsdato, forfaldsdato, org nr, cvr,
+    eräpäivä
 """)
 WAITING = Words("""
     your invoice, your * invoice, your bill is, your * bill is, your latest bill, your new bill, view your bill,
     view invoice, download invoice, attached invoice, invoice attached, invoice is attached, attached is the invoice,
     your receipt, view receipt, statement is ready, statement is available, statement is now, view your statement,
-    ihre rechnung, ihre * rechnung, deine rechnung, deine * rechnung, anbei die rechnung, ihr kontoauszug, votre facture,
-    votre * facture, votre relevé, su factura, tu factura, tua fattura, sua fattura, tua bolletta, uw factuur,
-    je factuur, uw * factuur, je * factuur, sua fatura, twoja faktura, din faktura, laskusi
+    ihre rechnung, ihre * rechnung, deine rechnung, deine * rechnung, anbei die rechnung, ihr kontoauszug,
+    votre facture, votre * facture, votre relevé, su factura, tu factura, tua fattura, sua fattura, tua bolletta,
+    uw factuur, je factuur, uw * factuur, je * factuur, sua fatura, twoja faktura, din faktura, laskusi
 """)
 INCOMING = Words("""
-    you received a payment, you ve received a payment, you have received a payment, you received money, you ve got money,
-    you ve been paid, you got paid, paid you, sent you money, sent you a payment,
-    payout, you made a sale, you sold, your item sold, has paid, zahlung erhalten von, sie haben eine zahlung erhalten,
+    you received a payment, you ve received a payment, you have received a payment, you received money,
+    you ve got money, you ve been paid, you got paid, paid you, sent you money, sent you a payment, payout,
+    you made a sale, you sold, your item sold, has paid, zahlung erhalten von, sie haben eine zahlung erhalten,
     sie haben geld erhalten, auszahlung, vous avez reçu un paiement, vous avez reçu de l argent, ha recibido un pago,
     has recibido un pago, hai ricevuto un pagamento, je hebt een betaling ontvangen, u heeft een betaling ontvangen,
     uitbetaling, remittance advice, zahlungsavis
 """)
 TO_YOU = Words("sent you, you received, you ve received, you have received, paid you, hat ihnen, vous a envoyé")
 HEDGES = Words("""
-    would, could, might, maybe, perhaps, about, around, roughly, approx*, i think, i guess, estimated total, wäre, würde,
-    etwa, ungefähr, environ, serait, aproximad*, sería, circa, ongeveer
+    would, could, might, maybe, perhaps, about, around, roughly, approx*, i think, i guess, estimated total, wäre,
+    würde, etwa, ungefähr, environ, serait, aproximad*, sería, circa, ongeveer
 """)
 NO_HEADING = Words("""
     policy, address, bill to, invoice to, terms, view, track, manage, download, print, request, help, questions, method,
     our, get, adresse, dirección, indirizzo
 """)
-LABEL_ENDS = Words(
-    "number, no, nr, n, date, ref, reference, id, total, amount, nummer, datum, numéro, número, fecha, data"
-)
-CONDITIONS = Words("if, can, may, within, policy, guarantee, cannot, wenn, falls, können, si, pouvez, puede*, se, als")
+LABEL_ENDS = Words("""
+    number, no, nr, n, date, ref, reference, id, total, amount, nummer, datum, numéro, número, fecha, data
+""")
+CONDITIONS = Words("""
+    if, can, may, within, policy, guarantee, cannot, wenn, falls, können, si, pouvez, puede*, se, als
+""")

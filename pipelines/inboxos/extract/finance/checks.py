@@ -1,0 +1,58 @@
+"""The checks that a total must pass to go unflagged."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from inboxos.extract.finance.arithmetic import nets_before
+from inboxos.extract.finance.roles import Figure, Role
+from inboxos.extract.finance.taxes import taxes_in
+from inboxos.extract.finance.words.amounts import CARRIED, INCLUDING, OF_WHICH
+from inboxos.extract.finance.words.papers import HEDGES
+from inboxos.extract.values.labels import fold
+
+MISMATCH = "The subtotal, tax and charges do not add up to the total."
+_INCLUDED = INCLUDING + OF_WHICH
+
+
+def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure], proven: bool) -> str:
+    """Why the total may be wrong, or nothing. `proven` says that the other amounts add up to it."""
+    candidate = best.candidate
+    if rivals:
+        return f"There is more than one total: {best.size} and {rivals[0].size}."
+    if best.size and any(each.role is Role.GRAND and not each.size for each in figures):
+        return "Its grand total is nil."
+    sizes = Counter(figure.size for figure in figures)
+    carried = (each for each in figures if each.size and sizes[each.size] == 1 and best.size - each.size in sizes)
+    if best.role is not Role.CLOSING and any(CARRIED.within(fold(each.candidate.label)) for each in carried):
+        return "The amount includes an earlier balance."
+    if _lacks_tax(best, figures):
+        return "The total may be without tax."
+    if proven:
+        return ""
+    if nets_before(best, figures) and best.role not in (Role.REFUNDED, Role.CLOSING):
+        return MISMATCH
+    if candidate.passage.ocr and sum(figure.size == best.size for figure in figures) < 2:
+        return "The total was read from a scan, and nothing confirms it."
+    if best.in_prose and (HEDGES.within(" ".join(fold(candidate.label).split()[-8:])) or candidate.after.endswith("?")):
+        return "The amount is not stated as a fact."
+    is_plain = best.role in (Role.TOTAL, Role.AMOUNT, Role.BALANCE) or (
+        best.in_prose and best.role is not Role.REFUNDED
+    )
+    if is_plain and any(
+        each.size > best.size and each.role in (Role.UNKNOWN, Role.NET, Role.TAX) and not each.in_prose
+        for each in figures
+    ):
+        return "There is a larger amount than the total."
+    return candidate.doubt
+
+
+def _lacks_tax(total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether a tax below a plain total is on top of it: their sum is there too, or it is a whole percentage of it."""
+    if total.role not in (Role.TOTAL, Role.AMOUNT) or not total.size:
+        return False
+    sizes = {figure.size for figure in figures}
+    return any(
+        total.size + tax.size in sizes or (100 * tax.size % total.size == 0 and total.size - tax.size not in sizes)
+        for tax in taxes_in(figures)
+        if tax.line > total.line and not _INCLUDED.within(fold(tax.candidate.label))
+    )
