@@ -24,7 +24,7 @@ _BY_PRECEDENCE = (
 )
 _ORDER = ("issued", "dated", "date")
 _ORDER_BY_KIND = {
-    "order": ("ordered", "issued", "date", "dated", "paid"),
+    "order": ("issued", "ordered", "date", "dated", "paid"),
     "receipt": ("paid", "issued", "dated", "date", "ordered"),
     "payment": ("paid", "date"),
     "refund": ("credited", "issued", "date"),

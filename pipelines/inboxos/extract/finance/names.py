@@ -5,14 +5,15 @@ import re
 from inboxos.extract.finance.words.facts import BUYER, SELLER
 from inboxos.extract.values.labels import fold
 
-LEGAL_FORM = (
-    r"(?:(?i:gmbh(?: ?(?:&|und|\+) ?co\.?(?: ?(?:kg|ohg))?)?|ggmbh|mbh|e\.[vk]|ug \(haftungsbeschränkt\)"
-    r"|inc|incorporated|llc|l\.l\.c|llp|ltda?|limited|plc|corp|corporation"
-    r"|(?:pty|pvt|pte|private|co)\.?,? ?(?:ltd|limited)"
-    r"|s\.? ?[aà]\.? ?r\.? ?l|sasu|eurl|et cie|s\.?r\.?l|s\.p\.a|s\.n\.c|s\.a\.s|s\.[al]\.u|s\.c\.a|s\.[al]"
-    r"|[bn]\.v|v\.o\.f|bvba|sprl|sp\. ?z ?o\.? ?o|s\.r\.o|lda|oyj|kft)"
-    r"|AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|OÜ|LP)"
+_IN_ANY_CASE = (
+    r"gmbh(?: ?(?:&|und|\+) ?co\.?(?: ?(?:kg|ohg))?)?|ggmbh|mbh|e\.[vk]|ug \(haftungsbeschränkt\)",
+    r"inc|incorporated|llc|l\.l\.c|llp|ltda?|limited|plc|corp|corporation",
+    r"(?:pty|pvt|pte|private|co)\.?,? ?(?:ltd|limited)",
+    r"s\.? ?[aà]\.? ?r\.? ?l|sasu|eurl|et cie|s\.?r\.?l|s\.p\.a|s\.n\.c|s\.a\.s|s\.[al]\.u|s\.c\.a|s\.[al]",
+    r"[bn]\.v|v\.o\.f|bvba|sprl|sp\. ?z ?o\.? ?o|s\.r\.o|lda|oyj|kft",
 )
+_AS_WRITTEN = "AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|OÜ|LP"  # Else they are words.
+LEGAL_FORM = f"(?:(?i:{'|'.join(_IN_ANY_CASE)})|{_AS_WRITTEN})"
 _ENDING = re.compile(rf"(?:[ ,]{{1,2}}{LEGAL_FORM}\.?){{1,3}}$")
 _WEB_ENDING = re.compile(r"(?i)(?<=\w)\.(?:com?\.[a-z]{2}|com|net|org|io|de|fr|es|it|nl|be|at|ch|ca|in|pl|se|eu)$")
 _ROLES = SELLER + BUYER

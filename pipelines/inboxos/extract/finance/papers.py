@@ -10,6 +10,7 @@ from functools import cached_property
 from inboxos.attachments.model import Attachment
 from inboxos.extract.compact import is_reply, own_lines
 from inboxos.extract.context import Content
+from inboxos.extract.finance.words.papers import FORWARDED, HEADERS
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.dates import find_dates
 from inboxos.extract.values.labels import fold
@@ -19,16 +20,7 @@ from inboxos.mail.parse import parse_mail
 
 _SAMPLE = 20_000  # Characters searched for telling words.
 _FORWARD = re.compile(r"(?i)\[?(?:fwd?|wg|tr|rv|i|doorst|enc|pd|vb|vs) ?:\s*")
-_FORWARD_LINE = re.compile(
-    r"(?i)forwarded message|weitergeleitete[nr]? nachricht|message (?:transféré|réexpédié)|mensaje reenviado"
-    r"|messaggio inoltrato|doorgestuurd bericht"
-)
 _QUOTE_MARKS = re.compile(r"(?m)^(?:> ?)+")
-_HEADER = re.compile(
-    r"(?i)\s*\*?(?:(?P<sender>from|von|de|da|van|od|från|fra)|(?P<subject>subject|betreff|objet|asunto|oggetto|onderwerp"
-    r"|assunto|temat|ämne|emne)|(?P<date>date|sent|datum|gesendet|envoyé|fecha|enviado(?: el)?|data|inviato|verzonden)"
-    r"|to|an|à|a|pour|para|aan|cc|reply-to|antwort an)\s?:\*?\s*(?P<value>.*)"
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +104,7 @@ def _body(mail: Mail, part: str, name: str, sent: date | None) -> Paper:
         is_talk="list-post" in mail.headers or "mailing-list" in mail.headers,
         html=mail.html,
     )
-    if _FORWARD.match(subject) or (not is_reply(mail) and _FORWARD_LINE.search(mail.text, 0, 2_000)):
+    if _FORWARD.match(subject) or (not is_reply(mail) and FORWARDED.within(fold(mail.text[:1_000]))):
         return _forwarded(paper)
     if is_reply(mail):
         # Shops thread their own mail by References, so only a subject that says so makes it talk.
@@ -131,8 +123,11 @@ def _forwarded(paper: Paper) -> Paper:
     block: dict[str, str] = {}
     start = 0
     for number, line in enumerate(lines[:200]):
-        if header := _HEADER.match(line[:400]):
-            block[next((name for name in ("sender", "subject", "date") if header[name]), "to")] = header["value"]
+        label, colon, value = line[:400].partition(":")
+        if colon and (
+            header := next((name for name, names in HEADERS.items() if names.pattern.fullmatch(fold(label))), "")
+        ):
+            block[header] = value.strip("* \t\xa0")
             if "sender" in block and "subject" in block:
                 found, start = block, number + 1
         elif line.strip():

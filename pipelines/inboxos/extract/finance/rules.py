@@ -41,8 +41,9 @@ class _Section:
 def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False) -> list[DraftRow]:
     title = title_of(paper)
     figures, numbers = figures_in(paper.passage), numbers_in(paper.passage)
-    if title.kind == "quote" and any(sort == "invoice" for sort, _ in numbers):
-        title = replace(title, kind="invoice")  # It only refers to a quote or a purchase order.
+    is_earlier_paper = title.kind == "quote" or (title.kind == "order" and paper.is_file)
+    if is_earlier_paper and any(sort == "invoice" for sort, _ in numbers):
+        title = replace(title, kind="invoice")  # It only refers to a quote or an order.
     sections = _sections(figures, numbers, title.kind)
     if not sections:
         everything = range(len(lines_of(paper.passage.text)))

@@ -149,5 +149,5 @@ def currency_of(amounts: Sequence[Candidate]) -> Finding:
     options = tuple(replace(source, value=code) for code in codes)
     if not options:
         return Finding(doubt="No currency is named.")
-    doubt = f"{source.unit or 'The amount'} may be {' or '.join(codes[:3])}."
+    doubt = f"{source.unit or 'The currency'} may be {' or '.join(codes[:3])}."
     return Finding(options[0], options[1:], "" if sure else doubt)

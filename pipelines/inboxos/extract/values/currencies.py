@@ -89,10 +89,18 @@ def currencies_of(unit: str, passage: Passage) -> tuple[tuple[str, ...], bool]:
     if not unit:
         readings = [currencies_of(other, passage) for other in units_in(passage)]
         codes = tuple(dict.fromkeys(codes[0] for codes, _ in readings))
-        return codes, len(codes) == 1 and all(sure for _, sure in readings)
+        return codes or _local(passage), len(codes) == 1 and all(sure for _, sure in readings)
     by_country = _SHARED_SIGNS[unit]
     named = {_CODE_OF.get(other) for other in units_in(passage)}
     likely = [code for code in by_country.values() if code in named] or [
         code for country, code in by_country.items() if country in countries_of(passage)
     ]
     return tuple(dict.fromkeys([*likely, *by_country.values()]))[:4], len(likely) == 1
+
+
+def _local(passage: Passage) -> tuple[str, ...]:
+    from babel.numbers import get_territory_currencies
+
+    return tuple(
+        dict.fromkeys(code for each in sorted(countries_of(passage)) for code in get_territory_currencies(each))
+    )

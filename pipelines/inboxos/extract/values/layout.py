@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from inboxos.extract.values.candidate import Candidate, Passage
+from inboxos.extract.values.currencies import UNIT
 
 MOST_VALUES = 5_000  # Of one type in one passage.
 _REACH = 160  # Characters looked at on either side of a value.
 _TALLEST_STACK = 8
 _CELL_BREAK = re.compile(r"[\t|]|[ \xa0]{3}")
 _WORD = re.compile(r"[^\W\d_]{2}|#|[nN][°º]|[^\W\d_]\.[^\W\d_]")
+_CODE_ALONE = re.compile(rf"\W{{0,9}}{UNIT}\W{{0,9}}")
 _RATE = re.compile(r"\d[\d.,]{0,6} ?%")
 _FIGURE = re.compile(r"\d")
-_CODE_ALONE = re.compile(r"\W*(?:EUR|USD|GBP|CHF|CAD|AUD|PLN|SEK|NOK|DKK|INR|Rs|kr|zł)\W*")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{5})[.!?] +(?=[A-Z][a-z]* )")
 
 

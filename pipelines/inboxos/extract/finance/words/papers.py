@@ -133,3 +133,13 @@ LABEL_ENDS = Words("""
 CONDITIONS = Words("""
     if, can, may, within, policy, guarantee, cannot, wenn, falls, können, si, pouvez, puede*, se, als
 """)
+FORWARDED = Words("""
+    forwarded message, weitergeleitete* nachricht, message transféré, message réexpédié, mensaje reenviado,
+    messaggio inoltrato, doorgestuurd bericht
+""")
+HEADERS = {
+    "sender": Words("from, von, de, da, van, od, från, fra"),
+    "subject": Words("subject, betreff, objet, asunto, oggetto, onderwerp, assunto, temat, ämne, emne"),
+    "date": Words("date, sent, datum, gesendet, envoyé, fecha, enviado, enviado el, data, inviato, verzonden"),
+    "other": Words("to, an, à, pour, para, aan, cc, reply to, antwort an"),
+}
