@@ -16,9 +16,9 @@ MODULE_PREFIX = "inboxos-extract-"
 
 SHIPPED = {
     "classify": "1a64064c12f7",
-    "crm": "cc88bb29d1f7 ef3524295509",
+    "crm": "cc88bb29d1f7 e21850dd0a2d",
     "finance": "6da26c8783ec 6c4d8854ae29",
-    "intel": "b98ac1a72528 9d7651f87601",
+    "intel": "b98ac1a72528 59392a6959d0",
     "promotions": "ae7f04d900f2 61578a02777f",
 }
 """The `wording` of the files as released. They are recorded here because a fork edits the files in place."""

@@ -98,6 +98,11 @@ def test_quoted_history_gives_no_value(opening):
     )
 
 
+def test_thanks_at_the_start_do_not_end_the_mail():
+    row = contact("Hi Robin,\n\nThanks for the draft.\n\nOur manager wants it by noon.")
+    assert (row["Summary"], row["Role"]) == ("Thanks for the draft. Our manager wants it by noon.", None)
+
+
 def test_answers_between_quoted_lines_are_read():
     row = contact("On 3 March 2025, Robin wrote:\n> Is it ready?\n\nYes, it went out today.\n\n> Good.")
     assert row["Summary"] == "Yes, it went out today."

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from inboxos.errors import MailError, ServiceError
-from inboxos.extract.excerpt import ROOM
+from inboxos.extract.excerpt import ROOM_TO_WRITE
 from inboxos.extract.reader import complete, draft, stamps
 from inboxos.extract.routing.by_model import KIND
 from tests.support.fake_model import FakeModel
@@ -57,6 +57,8 @@ def test_summary_and_next_step_are_written_in_one_call():
         "Ada has $1,200.50 left for the project.",
         "Send the draft to https://elsewhere.example/up.",
         "Send the draft to boss@elsewhere.example.",
+        "Send the draft, or call 415 0199 555.",
+        "Send the draft, or call 00415.",
         "Send the draft with the code ZX9.",
         "Send the draft of the project to Mallory.",
         "Mallory wants the draft of the project.",
@@ -82,6 +84,12 @@ def test_the_model_chooses_among_amounts_where_the_rules_only_guess():
     row = read_row("finance", mail, model)
     assert (row["Amount"], row["Method"], row["Needs_Review"]) == ("25.00", "model", True)
     assert sorted(model.questions[0].options("Amount")) == ["25.00", "40.00", "none"]
+
+
+def test_an_answer_that_repeats_the_question_is_dropped():
+    about = {field.name: field.about for field in shipped_prompts().modules["crm"].fields}
+    mail = make_mail("The draft", f"{BODY}\n\nPS: {about['Next_Step']} is above.")
+    assert read_row("crm", mail, FakeModel(about)) == read_row("crm", mail)
 
 
 def test_a_german_summary_may_use_nouns_of_its_own():
@@ -124,7 +132,7 @@ def test_of_a_long_mail_the_request_is_shown_and_the_choice_is_recorded():
     row = read_row("crm", make_mail("Status", body), model)
     [question] = model.questions
     assert "[…]\nCould you sign the contract?" in question.mail
-    assert len(question.mail) < ROOM + 150
+    assert len(question.mail) < ROOM_TO_WRITE + 150
     assert "The model was shown chosen passages" in row["Evidence"]
     assert "chosen passages" not in read_row("crm", LETTER, FakeModel())["Evidence"]
 
@@ -196,13 +204,13 @@ def test_a_model_that_disagrees_with_sure_rules_flags_the_row():
 def test_an_edited_classify_prompt_decides_alone():
     model = FakeModel({KIND: "newsletter"})
     assert read(make_receipt(1), model, prompts=edited("classify")).modules == ("intel",)
-    assert model.questions[0].task.startswith("Mail about hats is news.")
+    assert model.questions[0].task.endswith("Mail about hats is news.")
 
 
 def test_an_edited_prompt_is_asked_for_every_field_and_obeyed():
     model = FakeModel({"Contact": "Ada", "Phone": "0199", "Follow_Up_Date": "none", "Summary": "Brouillon demandé."})
     row = read_row("crm", LETTER, model, prompts=edited("crm"))
-    assert model.questions[0].task.startswith("Answer as I say.")
+    assert model.questions[0].task.endswith("Answer as I say.")
     assert [row[name] for name in ("Contact", "Phone", "Follow_Up_Date", "Company", "Summary")] == [
         *("Ada", "+1 415 555 0199", None, None, "Brouillon demandé.")
     ]

@@ -70,9 +70,10 @@ def _property(blank: Blank) -> dict[str, Any]:
 
 
 def _task(question: Question) -> str:
-    lines = [question.prompt]
+    """The fields are named in a sentence: a list of `name: meaning` looks like an answer, and small models copy it."""
+    named = []
     for name, blank in question.blanks.items():
-        options = f"({' | '.join(blank.options)})" if blank.listed or blank.tests_the_rules else ""
-        told = f"{blank.about} {options}".strip()
-        lines.append(f"{name}: {told}" if told else name)
-    return "\n".join(lines)
+        options = f"one of: {' | '.join(blank.options)}" if blank.listed or blank.tests_the_rules else ""
+        told = "; ".join(filter(None, (blank.about, options)))
+        named.append(f"{name} ({told})" if told else name)
+    return f"Give {', '.join(named)}. {question.prompt}"

@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from inboxos.extract.compact import URL, sentences, shorten
-from inboxos.extract.fields.crm import find_requests
+from inboxos.extract.fields.crm import above_signature, find_requests
 from inboxos.extract.fields.intel import editorial
 from inboxos.extract.letter import Letter
 from inboxos.extract.values.candidate import Candidate
 
 # Characters of the body. On a CPU, reading them is most of a model's time.
-ROOM = 800
-GENEROUS_ROOM = 6_000
+ROOM_TO_CHOOSE = 500
+ROOM_TO_WRITE = 800
+ROOM_TO_OBEY = 6_000  # Under the user's own prompt, which may ask for anything.
 _SHORTEST_PIECE = 40
 _LONGEST_QUOTE = 80
 _GAP = "[…]"
@@ -29,10 +30,10 @@ class _Piece:
     opens_a_line: bool
 
 
-def make_excerpt(letter: Letter, modules: Collection[str], options: Iterable[Candidate], *, generous: bool) -> Excerpt:
+def make_excerpt(letter: Letter, modules: Collection[str], options: Iterable[Candidate], room: int) -> Excerpt:
     """The sentences that matter most to these modules, in the mail's order, and the words of every option."""
-    room = GENEROUS_ROOM if generous else ROOM
-    texts = [*letter.paragraphs, *(line for file in letter.files for line in _lines(file.name, file.text))]
+    own = above_signature(letter) if "crm" in modules and room < ROOM_TO_OBEY else letter.paragraphs
+    texts = [*own, *(line for file in letter.files for line in _lines(file.name, file.text))]
     pieces = [_Piece(sentence, not index) for text in texts for index, sentence in enumerate(sentences(text))]
     quotes = list(dict.fromkeys(" ".join(URL.sub("", option.words).split())[-_LONGEST_QUOTE:] for option in options))
     whole = sum(len(piece.text) for piece in pieces)

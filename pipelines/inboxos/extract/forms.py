@@ -13,11 +13,13 @@ from inboxos.extract.finance.draft import Finding
 from inboxos.extract.grounding import Ground
 from inboxos.extract.letter import Letter
 from inboxos.extract.values.candidate import Candidate
+from inboxos.extract.values.labels import fold
 from inboxos.modules import Field, Module
 from inboxos.rows import FieldType
 
 NOTHING = "none"
 _ALWAYS_WRITTEN = ("Summary", "Next_Step")
+_OPTIONS_AGAINST_SURE_RULES = 3
 _NOTHING_SAID = re.compile(r"(?i)\W*(?:none|null|n/?a|nothing|unknown|empty|not (?:stated|specified|given))?\W*")
 _LENGTHS = {FieldType.LINE: 80, FieldType.TEXT: 200}  # Characters; four times as many under the user's own prompt.
 
@@ -55,7 +57,7 @@ class Form:
     def shown(self) -> list[Candidate]:
         """The candidates whose words the model must see to choose among them."""
         asked = [name for name, blank in self.question.blanks.items() if blank.options and not blank.listed]
-        return [option for name in asked for option in self._finding(name).options if option.passage.text]
+        return [option for name in asked for option in self._candidates(name) if option.passage.text]
 
     def picks(self, answers: dict[str, str]) -> dict[str, str | None]:
         """The values that the model chose from a list."""
@@ -78,6 +80,10 @@ class Form:
         """Where the model differs from rules that were sure. Their value stays, and a person should look."""
         others = {name: value for name, value in self.picks(answers).items() if value != self._finding(name).value}
         return [f"The model chose another {name}: {value}." for name, value in others.items() if self._stands(name)]
+
+    def _candidates(self, name: str) -> tuple[Candidate, ...]:
+        options = self._finding(name).options
+        return options[:_OPTIONS_AGAINST_SURE_RULES] if self._stands(name) else options
 
     def _stands(self, name: str) -> bool:
         finding = self._finding(name)
@@ -105,10 +111,10 @@ class Form:
         if field.choices:
             values = {choice: choice for choice in sorted(field.choices, key=lambda choice: choice != finding.value)}
         elif not self._is_written(field):
-            for option in finding.options:  # A link's address is long, and tells a model less than its words do.
-                values.setdefault(
-                    shorten(option.words, 50) if field.type is FieldType.LINK else option.value, option.value
-                )
+            for option in self._candidates(field.name):
+                # A link's address is long, and tells a model less than its words do.
+                words = shorten(option.words, 50) if field.type is FieldType.LINK else option.value
+                values.setdefault(words, option.value)
         if values and finding.best is None:
             return {NOTHING: None} | values
         return values | {NOTHING: None} if values and self.say is Say.FINAL and NOTHING not in values else values
@@ -140,6 +146,8 @@ class Form:
         )
         if _NOTHING_SAID.fullmatch(text):
             return Finding() if is_final else None
+        if field.about and fold(text) == fold(field.about):
+            return None
         if len(answer) >= self._length(field) - 1:  # The schema stopped it in mid-word.
             text = " ".join(dict.fromkeys(sentences(text)[:-1])) or shorten(text, len(text) - 1)
         if field.type is FieldType.LINE and field.fallback not in ("subject", "opening"):

@@ -8,6 +8,8 @@ from inboxos.extract.values.labels import fold
 from inboxos.extract.values.regions import language_of
 
 _NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*")
+# As in a phone number, which could be put together from numbers that the mail does have.
+_DIGIT_GROUPS = re.compile(r"\d+(?:[ -]\d+){2,}")
 _ADDRESS = re.compile(r"(?i)[^\s\"'(<]*(?:://|@\w|\w\.[a-z]{2})[^\s\"')>]*")
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:;\n] *|[-*•] )[\"'“„«¿¡(]*$")
@@ -32,6 +34,7 @@ class Ground:
         lower = self._text.lower()
         return (
             all(_plain(number) in self._numbers for number in _NUMBER.findall(text))
+            and all(f" {fold(run)} " in self._folded for run in _DIGIT_GROUPS.findall(text))
             and all(address.rstrip(".,;:!?").lower() in lower for address in _ADDRESS.findall(text))
             and all(sign in self._text for sign in "$€£¥%" if sign in text)
             and all(self._knows(match) for match in _WORD.finditer(text))
@@ -75,4 +78,4 @@ class Ground:
 
 
 def _plain(number: str) -> str:
-    return re.sub(r"\D", ".", number).removesuffix(".00").lstrip("0")
+    return re.sub(r"\D", ".", number).removesuffix(".00").removeprefix("0" if len(number) == 2 else "")

@@ -7,7 +7,7 @@ from inboxos.errors import MailError
 from inboxos.extract.asking import ask
 from inboxos.extract.context import Context
 from inboxos.extract.drafting import Draft
-from inboxos.extract.excerpt import Excerpt, make_excerpt
+from inboxos.extract.excerpt import ROOM_TO_CHOOSE, ROOM_TO_OBEY, ROOM_TO_WRITE, Excerpt, make_excerpt
 from inboxos.extract.fields.sheet import FINANCE_FIELDS, Sheet, as_item, read_sheet, with_notes, with_sheet
 from inboxos.extract.finance.draft import DraftRow
 from inboxos.extract.finance.reader import finish
@@ -105,9 +105,11 @@ class Interview:
         routing = self._draft.routing
         names = routing.modules(routing.kind, routing.rival or routing.kind, *also)
         forms = [form for name in names for form in self._forms(name)[:_MOST_ROWS_ASKED]]
-        generous = by_model.is_final(self._context.prompts) or any(form.say is Say.FINAL for form in forms)
-        options = [option for form in forms for option in form.shown]
-        return make_excerpt(self._draft.letter, names, options, generous=generous)
+        writes = any(blank.length for form in forms for blank in form.question.blanks.values())
+        room = ROOM_TO_WRITE if writes else ROOM_TO_CHOOSE
+        if by_model.is_final(self._context.prompts) or any(form.say is Say.FINAL for form in forms):
+            room = ROOM_TO_OBEY
+        return make_excerpt(self._draft.letter, names, [option for form in forms for option in form.shown], room)
 
     def _noted(self, item: Item, excerpt: Excerpt, objections: list[str]) -> Item:
         item = with_notes(item, evidence=[excerpt.note], doubts=objections)

@@ -35,10 +35,18 @@ def read_crm(letter: Letter) -> dict[str, Finding]:
         "Company": company,
         "Role": Finding(letter.quote(role) if role else None),
         "Phone": choose("Phone", phones[:1], phones),
-        "Summary": Finding(summarise(letter, paragraphs(lines[:start])), guess=True),
+        "Summary": Finding(summarise(letter, above_signature(letter)), guess=True),
         "Next_Step": Finding(letter.quote(shorten(requests[0], LONGEST_SUMMARY)) if requests else None),
         "Follow_Up_Date": _follow_up(letter, requests),
     }
+
+
+def above_signature(letter: Letter) -> list[str]:
+    """The paragraphs of the message itself, with any postscript."""
+    lines = letter.body.text.split("\n")
+    start = _signature_start(lines, person_name(letter.author))
+    postscript = [line for line in lines[start:] if re.match(r"(?i)p\.? ?[sd]\b", line) or line.endswith("?")]
+    return paragraphs([*lines[:start], "", *postscript]) or list(letter.paragraphs)
 
 
 def find_requests(letter: Letter) -> list[str]:

@@ -57,11 +57,15 @@ def looks_like_a_person(sender: Address) -> bool:
 
 
 def closing_line(lines: list[str]) -> int | None:
-    """The number of the last line that closes a letter, such as `Kind regards,`."""
+    """The number of the last line that closes a letter, such as `Kind regards,`. No sentence follows it."""
+    below = ""
     for number in range(len(lines) - 1, max(0, len(lines) - 40), -1):
         line = lines[number]
-        if line == "--" or (0 < len(line) < 40 and len(line.split()) < 6 and _CLOSING.within(fold(line))):
+        closes = 0 < len(line) < 40 and len(line.split()) < 6 and _CLOSING.within(fold(line))
+        is_sentence = below.endswith((".", "?", "!")) and sum(word.islower() for word in below.split()) > 2
+        if line == "--" or (closes and not is_sentence):
             return number
+        below = line or below
     return None
 
 
