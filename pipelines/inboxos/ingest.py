@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from inboxos.budget import Budget
@@ -21,26 +22,39 @@ def ingest(
     run: Run, sources: Sequence[Source], budget: Budget, *, restart: bool = False, all_folders: bool = False
 ) -> None:
     """Archive everything new in the sources. Safe to kill at any point."""
-    installation = run.installation
-    dry_run = installation.settings.dry_run
+    dry_run = run.installation.settings.dry_run
     previewed: set[str] = set()
     if all_folders and not dry_run:
         _queue_skipped(run, sources)
-    for source, batch in _batches(run, sources, budget, restart):
-        arrivals = [_arrival(mail, source, all_folders) for mail in batch.mails]
+
+    def keep(source: Source, batch: Batch, arrivals: list[Arrival]) -> None:
         with run.timed("archive"):
             if dry_run:
                 new = _preview(run, arrivals, previewed)
             else:
                 new = _archive(run, arrivals, batch.mails, restart)
                 # Last: a crash before this line only repeats work.
-                installation.cursors.set(storable(source.name), batch.cursor, live=source.live)
-        run.counts.update(seen=len(arrivals), archived=new)
-        report_passed_over(run, batch.passed_over)
+                run.installation.cursors.set(storable(source.name), batch.cursor, live=source.live)
+        _report(run, source, batch, new)
+
+    # One batch is kept while the next is fetched. Hashing, writing and waiting all leave the interpreter free.
+    with ThreadPoolExecutor(1, thread_name_prefix="ingest") as writer:
+        kept = writer.submit(lambda: None)
+        for source, batch in _batches(run, sources, budget, restart):
+            arrivals = [_arrival(mail, source, all_folders) for mail in batch.mails]
+            kept.result()
+            kept = writer.submit(keep, source, batch, arrivals)
+        kept.result()
+
+
+def _report(run: Run, source: Source, batch: Batch, new: int) -> None:
+    run.counts.update(seen=len(batch.mails), archived=new)
+    report_passed_over(run, batch.passed_over)
+    if batch.mails:
         name = "IMAP" if source.live else storable(source.name)  # A mailbox's name holds the owner's address.
-        if arrivals:
-            run.event("would_read" if dry_run else "batch", source=name, mails=len(arrivals), new=new)
-        installation.reporter.progress("Archiving", batch.done, batch.total)
+        event = "would_read" if run.installation.settings.dry_run else "batch"
+        run.event(event, source=name, mails=len(batch.mails), new=new)
+    run.installation.reporter.progress("Archiving", batch.done, batch.total)
 
 
 def report_passed_over(run: Run, passed_over: Sequence[PassedOver]) -> None:

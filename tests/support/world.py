@@ -33,7 +33,7 @@ def scripted_mail(name, *references, day=1, files=None):
 
 
 class Faults:
-    """One run's line to the services. `at` is called before and after each call that the run's main thread makes."""
+    """One run's line to the services. `at` is called before and after each call that is made in order, not by a pool."""
 
     def __init__(self, at=None, down=()):
         self.at, self.down, self.dead, self.calls = at, down, False, []
@@ -47,7 +47,8 @@ class Faults:
             raise Killed
         if service in self.down:
             raise ServiceError(f"The {service} is down.")
-        if threading.current_thread() is self._thread:
+        thread = threading.current_thread()
+        if thread is self._thread or thread.name.startswith("ingest"):
             self.calls.append((service, call))
             if self.at:
                 self.at(self, len(self.calls))

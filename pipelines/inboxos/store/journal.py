@@ -54,12 +54,16 @@ class Journal:
     def __init__(self, store: Store, replica_folder: Path) -> None:
         self._store, self._folder = store, replica_folder
         self._appended = False
+        self._latest: Head | None = None
 
     def head(self) -> Head:
         """The latest head. This needs no replica."""
-        head = self._hinted_head()
+        if "_replica" in vars(self):
+            return self._catch_up(self._replica)
+        head = self._latest or self._hinted_head()
         while entry := self._entry(head.number + 1):
             head = Head(**entry["head"])
+        self._latest = head
         return head
 
     def holds(self, number: int, entry_id: str) -> bool:

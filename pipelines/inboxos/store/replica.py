@@ -180,12 +180,12 @@ def _connect(path: Path) -> sqlite3.Connection:
     if not path.exists():  # Closing any handle on an open database would drop this process's locks on it.
         path.touch(0o600)
     db = sqlite3.connect(path, timeout=120, isolation_level=None, check_same_thread=False)
-    db.execute("PRAGMA synchronous = NORMAL")
     if db.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
-        db.executescript(_SCHEMA)
+        db.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")  # There is nothing to lose yet.
         # Changing the mode does not wait for other runs as writes do. Either mode works; the next run tries again.
         with suppress(sqlite3.OperationalError):
             db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = NORMAL")
     return db
 
 
