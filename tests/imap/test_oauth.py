@@ -1,15 +1,19 @@
 """XOAUTH2 and `inboxos login`, through the vendors' libraries and a token server on loopback."""
 
+import re
 import socket
+import subprocess
 import threading
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from inboxos.commands.login import login
 from inboxos.errors import ServiceError, UsageError
 from inboxos.settings import load_settings, parse_settings
-from tests.support.cli import inboxos
+from inboxos.sources.imap import providers
+from tests.support.cli import COMMAND
 from tests.support.fake_imap import USER, HangUp, No
 from tests.support.polling import MemoryState, Poller
 
@@ -174,12 +178,48 @@ def test_login_refuses_before_the_user_is_troubled(server, tokens):
     assert tokens.requests == []
 
 
-def test_login_command_shows_the_device_code_and_saves_in_the_settings_file(server, tokens):
+def test_login_command_shows_the_link_and_saves_in_the_settings_file(server, tokens):
     tokens.consenting_user = USER
     env = server.env | tokens.env("microsoft")
     Path("work.env").write_text("".join(f"{name.replace('IMAP_', 'IMAP2_')}={env[name]}\n" for name in env))
-    done = inboxos("--env-file", "work.env", "login", "imap2")
+    command = [*COMMAND, "--env-file", "work.env", "login", "imap2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as running:
+        try:
+            tokens.consent(next(line for line in running.stdout if "redirect_uri" in line).strip())
+            rest = running.communicate(timeout=60)[0]
+        finally:
+            running.kill()
+    assert running.returncode == 0, rest
     token = load_settings(Path("work.env")).imap_values["IMAP2_OAUTH_REFRESH_TOKEN"]
     assert token in tokens.refresh
-    assert "WXYZ" in done.stdout
-    assert token not in done.stdout + done.stderr
+    assert token not in rest
+    assert "good-code" not in rest
+
+
+def test_microsoft_login_comes_back_to_localhost_and_passes_over_an_earlier_link(server, tokens):
+    tokens.consenting_user, links = USER, []
+
+    def browse(link):
+        tokens.consent(re.sub(r"state=[\w-]+", "state=earlier", link))
+        tokens.consent(link)
+
+    def tell(text):
+        links.append(text.split()[-1])
+        threading.Thread(target=browse, args=(links[0],), daemon=True).start()
+
+    account = parse_settings(server.env | tokens.env("microsoft")).accounts()[0]
+    assert providers.provider_for(account).sign_in(tell) in tokens.refresh
+    asked = dict(parse_qsl(urlsplit(links[0]).query))
+    assert links[0].startswith(f"{tokens.url}/authorize?")
+    assert re.fullmatch(r"http://localhost:\d+", asked["redirect_uri"])
+    assert (asked["login_hint"], set(asked["scope"].split())) == (USER, set(providers.MICROSOFT_SCOPES))
+    assert [(form["grant_type"], form["redirect_uri"]) for _, form in tokens.requests] == [
+        ("authorization_code", asked["redirect_uri"])
+    ]
+
+
+def test_microsoft_login_that_nobody_finishes_ends(server, tokens, monkeypatch):
+    monkeypatch.setattr(providers, "SIGN_IN_SECONDS", 0)
+    account = parse_settings(server.env | tokens.env("microsoft")).accounts()[0]
+    with pytest.raises(ServiceError, match="expired_token"):
+        providers.provider_for(account).sign_in(lambda _: None)

@@ -1,4 +1,4 @@
-"""An OAuth token server on loopback, after RFC 6749, 7636, 7662 and 8628."""
+"""An OAuth token server on loopback, after RFC 6749, 7636 and 7662."""
 
 import base64
 import hashlib
@@ -38,12 +38,16 @@ class FakeTokens(ThreadingHTTPServer):
     def consent(self, url):
         """Do what a browser ends up doing with a consent URL, without opening it: call the loopback redirect."""
         asked = dict(parse_qsl(urlsplit(url).query))
-        assert urlsplit(asked["redirect_uri"]).hostname == "127.0.0.1"
+        redirect = asked["redirect_uri"].replace("//localhost:", "//127.0.0.1:")
+        assert urlsplit(redirect).hostname == "127.0.0.1"
         self.challenge = asked["code_challenge"]
         outcome = {"code": "good-code"} if self.consenting_user else {"error": "access_denied"}
         with requests.Session() as browser:
             browser.trust_env = False
-            browser.get(asked["redirect_uri"], params={"state": asked["state"], **outcome}, timeout=30)
+            if asked.get("response_mode") == "form_post":
+                browser.post(redirect, data={"state": asked["state"], **outcome}, timeout=30)
+            else:
+                browser.get(redirect, params={"state": asked["state"], **outcome}, timeout=30)
 
     def answer(self, path, form):
         self.requests.append((path, form))
@@ -52,8 +56,6 @@ class FakeTokens(ThreadingHTTPServer):
         if path == "/introspect":
             user = self.access.get(form.get("token"))
             return 200, {"active": bool(user), "email": user or ""}
-        if path == "/devicecode":
-            return 200, {"device_code": "d", "user_code": "WXYZ", "verification_uri": self.url, "interval": 0}
         if form.get("client_id", CLIENT_ID) != CLIENT_ID:
             return 401, {"error": "invalid_client"}
         user, first = self._owner(form), form["grant_type"] != "refresh_token"
@@ -65,10 +67,8 @@ class FakeTokens(ThreadingHTTPServer):
     def _owner(self, form):
         if form["grant_type"] == "refresh_token":
             return (self.refresh.pop if self.rotates else self.refresh.get)(form["refresh_token"], None)
-        if form["grant_type"] == "authorization_code":
-            proof = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest()).rstrip(b"=")
-            return self.consenting_user if (form["code"], proof.decode()) == ("good-code", self.challenge) else None
-        return self.consenting_user if form["device_code"] == "d" else None
+        proof = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest()).rstrip(b"=")
+        return self.consenting_user if (form["code"], proof.decode()) == ("good-code", self.challenge) else None
 
 
 def _issue(tokens, user):

@@ -16,6 +16,7 @@ GOOGLE_CONSENT_URL = "https://accounts.google.com/o/oauth2/auth"
 GOOGLE_SCOPES = ["https://mail.google.com/"]
 MICROSOFT_TOKEN_URL = "https://login.microsoftonline.com/{tenant}/oauth2/v2.0/token"
 MICROSOFT_SCOPES = ["https://outlook.office.com/IMAP.AccessAsUser.All", "offline_access"]
+OPEN_THIS = "Open this in a browser on this machine, and allow access:\n"
 SIGN_IN_SECONDS = 900
 TIMEOUT = 30.0
 
@@ -91,7 +92,7 @@ class _Google:
         class Flow(InstalledAppFlow):  # type: ignore[misc]
             def authorization_url(self, **options: object) -> Any:
                 url, state = super().authorization_url(**options)
-                tell(f"Open this in a browser on this machine, and allow access:\n{url}")
+                tell(OPEN_THIS + url)
                 return url, state
 
         flow = Flow.from_client_config({"installed": {**self._app, "auth_uri": GOOGLE_CONSENT_URL}}, GOOGLE_SCOPES)
@@ -129,19 +130,27 @@ class _Microsoft:
         return Grant(access_token, answer.get("refresh_token") or refresh_token, expires)
 
     def sign_in(self, tell: Tell) -> str:
+        from inboxos.sources.imap.redirect import Redirect
+
+        # Not by device code, which Entra ID's security defaults block.
         client = self._client()
-        flow = client.initiate_device_flow(MICROSOFT_SCOPES)
-        code, url = (_field(self._settings, flow, name) for name in ("user_code", "verification_uri"))
-        tell(f"Open {url} on any device, enter the code {code}, and allow access.")
-        return _field(self._settings, client.obtain_token_by_device_flow(flow), "refresh_token")
+        with Redirect() as redirect:
+            flow = client.initiate_auth_code_flow(
+                MICROSOFT_SCOPES, redirect.uri, response_mode="form_post", login_hint=self._settings.user
+            )
+            tell(OPEN_THIS + flow["auth_uri"])
+            outcome = redirect.wait(flow["state"], SIGN_IN_SECONDS)
+        if not outcome:
+            raise _refusal(self._settings, {"error": "expired_token"})
+        return _field(self._settings, client.obtain_token_by_auth_code_flow(flow, outcome), "refresh_token")
 
     def _client(self) -> Any:
         # msal's application classes look the endpoints up on every start. The client beneath them is told them.
         from msal.oauth2cli.oauth2 import Client
 
-        device_url = self._url.rpartition("/")[0] + "/devicecode"
+        consent_url = self._url.rpartition("/")[0] + "/authorize"
         return Client(
-            {"token_endpoint": self._url, "device_authorization_endpoint": device_url},
+            {"token_endpoint": self._url, "authorization_endpoint": consent_url},
             self._settings.oauth_client_id,
             http_client=SimpleNamespace(post=lambda url, **options: _post(self._settings, url, **options)),
         )
