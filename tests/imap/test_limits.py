@@ -86,3 +86,17 @@ def test_after_a_pause_is_asked_for_no_folder_asks_again(server, command):
     assert run.passed_over
     assert not any(each.failed for each in run.passed_over)
     assert [line for line in server.commands if command in line] == server.commands[-1:]
+
+
+@pytest.mark.parametrize(
+    ("offered", "count", "warned"), [("UIDONLY", 10_000, True), ("UIDONLY", 10_001, False), ("IDLE", 10_000, False)]
+)
+def test_folder_that_yahoo_shows_in_part_is_read_and_reported(server, poller, offered, count, warned):
+    server.capabilities = offered
+    server.inbox.fill(count)
+    run = poller.poll(max_emails=1)
+    assert run.uids == [count]
+    assert [("only the newest 10,000" in each.reason, each.failed) for each in run.passed_over] == [
+        (True, False)
+    ] * warned
+    assert [finding.ok for finding in poller.account().check()] == [True, not warned]

@@ -69,10 +69,13 @@ class Account:
     def _check_folder(self, subject: str, folder: Folder) -> Finding:
         subject = f"{subject}, {loggable(folder.name)}"
         try:
-            count = self._connection.examine(folder.wire_name).count
+            view = self._connection.examine(folder.wire_name)
         except Refused as error:
             return Finding(subject, False, f"{error} Or leave the folder out of {self._settings.prefix}MAILBOX.")
-        return Finding(subject, True, f"Mails: {count:,}." + (" They are archived only." if folder.set_aside else ""))
+        if warning := self._connection.warning_about(view):
+            return Finding(subject, False, warning)
+        aside = " They are archived only." if folder.set_aside else ""
+        return Finding(subject, True, f"Mails: {view.count:,}.{aside}")
 
     def _try_to_open(self) -> None:
         try:

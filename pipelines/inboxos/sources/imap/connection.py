@@ -19,6 +19,7 @@ from inboxos.sources.imap.refusals import Dropped, Interrupted, Refused, Throttl
 T = TypeVar("T")
 
 NUMBERS_PER_COMMAND = 700  # At 11 bytes each, they fit the 8,192 that a command should keep to (RFC 7162).
+CUT_FOLDER_SIZES = (10_000, 100_000)  # What Yahoo shows of a bigger folder, on its usual host and on its export host.
 
 
 class Connection:
@@ -55,6 +56,15 @@ class Connection:
 
     def examine(self, wire_name: bytes) -> View:
         return self._call(lambda client: self._examine(client, wire_name))
+
+    def warning_about(self, view: View) -> str | None:
+        """Yahoo hides a big folder's older mail, without a word, from clients that do not use UIDONLY (RFC 9586)."""
+        if view.count not in CUT_FOLDER_SIZES or not self._call(lambda client: client.has_capability("UIDONLY")):
+            return None
+        return (
+            f"The server seems to show only the newest {view.count:,} mails. "
+            "Move the older ones to smaller folders in its webmail, and read those too."
+        )
 
     def uids_at(self, view: View, numbers: Iterable[int]) -> list[int]:
         """The UIDs at these positions in the folder, as far as the server will say."""

@@ -38,6 +38,8 @@ class FolderSource:
             return
         self.poll.allowance.insist_on_no_pause()
         view = self.poll.connection.examine(self.folder.wire_name)
+        if warning := self.poll.connection.warning_about(view):
+            yield Batch(mails=[], cursor=after or {}, passed_over=[PassedOver(self.poll.place(self.folder), warning)])
         yield from Reading(self.poll, self.folder, view, Position.of(after, view), size).batches()
 
     def _is_known_idle(self, after: Cursor | None) -> bool:
