@@ -85,6 +85,13 @@ def test_named_table_with_other_titles_types_and_columns_is_filled(any_base):
     assert list(any_base.tables()) == ["Money"]
 
 
+def test_table_in_an_external_database_gets_its_key_column(fake_nocodb):
+    fake_nocodb.external.add(fake_nocodb.base.create_table("finance", {"Subject": "SingleLineText"}))
+    table = connect(fake_nocodb.base).open([FINANCE])["finance"]
+    assert table.create([row(1)]) == {}
+    assert keys_in(table) == [key(1)]
+
+
 def test_table_is_found_by_its_title_in_any_case(any_base):
     any_base.create_table("Finance", {"Subject": "SingleLineText"})
     assert list(connect(any_base).open(ALL)) == ["finance"]

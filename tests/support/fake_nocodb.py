@@ -46,6 +46,7 @@ class FakeNocoDB(Loopback):
         self.base = Base(self.url, TOKEN, BASE)
         self.env = self.base.env
         self.longest_page = 1000
+        self.external = set()  # The ids of tables that lie in a connected database.
         self._tables, self._rows = {}, {}
 
     def answer(self, request):
@@ -89,6 +90,8 @@ class FakeNocoDB(Loopback):
         columns = self._tables[table_id]["columns"]
         if any(each["title"].lower() == request.json["title"].lower() for each in columns):
             raise Rejection(422, "ERR_DUPLICATE_IN_ALIAS")
+        if request.json.get("unique") and table_id in self.external:
+            raise Rejection(400, None, "Unique constraint is only supported for NC-DB (not external databases)")
         columns.append({**request.json, "id": new_id("c")})
         return self._tables[table_id]
 

@@ -9,6 +9,7 @@ from inboxos.deliver.views import Condition, Test, View, views_of
 from inboxos.errors import TransientError
 from inboxos.modules import Module
 from inboxos.retrying import with_retries
+from inboxos.rows import Column
 
 UNFINISHED = " (unfinished)"
 COMPARISONS = {Test.CHECKED: "checked", Test.EMPTY: "blank", Test.ONE_OF: "anyof", Test.TODAY_OR_LATER: "gte"}
@@ -50,7 +51,7 @@ def complete_columns(api: NocoApi, table_id: str, module: Module) -> tuple[Layou
         missing, lacking = layout.missing(module), layout.lacking_choices(module)
         try:
             for column in missing:
-                api.call_once("POST", f"/meta/tables/{table_id}/columns", definition(column))
+                _add_column(api, table_id, column)
                 added.append(f"column {layout.title}.{column.name}")
             for name, choices in lacking.items():
                 # NocoDB empties the cells of any option that is left out, so all the old ones go along.
@@ -79,6 +80,16 @@ def create_views(api: NocoApi, layout: Layout, module: Module) -> list[str]:
         api.call("POST", f"{path}/sorts", {"fk_column_id": layout.columns[view.sort_by]["id"], "direction": "asc"})
         api.call("PATCH", path, {"title": view.title})
     return [f"view {layout.title}: {view.title}" for view in wanted]
+
+
+def _add_column(api: NocoApi, table_id: str, column: Column) -> None:
+    path, wanted = f"/meta/tables/{table_id}/columns", definition(column)
+    try:
+        api.call_once("POST", path, wanted)
+    except RejectedError as error:
+        if "unique constraint is only supported" not in error.text.lower():  # Said of a table in an external database.
+            raise
+        api.call_once("POST", path, wanted | {"unique": False})
 
 
 def _can_filter(layout: Layout, view: View) -> bool:
