@@ -58,6 +58,12 @@ def test_overload_inside_a_200_is_retried(model, fake):
     assert ask(model) == ANSWER
 
 
+def test_overload_inside_a_choice_is_retried_and_not_blamed_on_the_mail(model, fake):
+    choice = {"message": {"content": ""}, "finish_reason": "error", "error": {"code": 429, "message": "busy"}}
+    fake.script(*[Reply(body={"choices": [choice]})] * 2)
+    assert ask(model) == ANSWER
+
+
 def test_reply_in_parts_or_with_no_content_or_usage_is_read(model, fake):
     parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": '{"kind": "offer", "paid": true}'}]
     fake.script(completion(None, usage=None), completion(parts))

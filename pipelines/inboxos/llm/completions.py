@@ -51,13 +51,14 @@ class Completions:
         status = response.status_code
         if response.ok:
             match self._web.json(response):
+                # Gateways that send 200 at once report a later failure in one of these ways.
+                case {"error": {"code": int(code)}} | {"choices": [{"error": {"code": int(code)}}, *_]}:
+                    status = code
                 case {"choices": [{"message": dict()} as choice, *_]} as found:
                     reply = _reply(choice, found.get("usage") or {})
                     if found.get("system_fingerprint") == "fp_ollama":
                         refuse_if_cut(reply, self.ollama_context() or OLLAMA_DEFAULT_CONTEXT)
                     return reply
-                case {"error": {"code": int(code)}}:  # Gateways that send 200 at once report a later failure this way.
-                    status = code
                 case _:
                     raise HttpError(
                         f"{self.label} does not answer as OpenAI does. Check {self._setting}.", status=status
