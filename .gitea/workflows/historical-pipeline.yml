@@ -98,7 +98,8 @@ jobs:
     runs-on: [self-hosted, linux, x64]
     timeout-minutes: 180
     needs: ingest
-    if: github.event.inputs.dry_run != 'true'
+    # Gitea 1.27.1 gives a boolean here, which never equals a string.
+    if: format('{0}', github.event.inputs.dry_run) != 'true'
     strategy:
       fail-fast: false
       # Gitea expands a matrix before any job runs, so it is fixed, and the jobs past `workers` skip their steps.

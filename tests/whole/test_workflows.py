@@ -43,6 +43,11 @@ def test_the_pipelines_pass_on_the_same_settings():
     }
 
 
+def test_a_dry_run_starts_no_worker_whether_its_input_is_text_or_a_boolean():
+    condition = workflow(".gitea", "historical-pipeline.yml")["jobs"]["work"]["if"]
+    assert condition == "format('{0}', github.event.inputs.dry_run) != 'true'"
+
+
 def test_a_cron_with_no_secrets_does_not_fail():
     done = script("live", GITHUB_EVENT_NAME="schedule")
     assert (done.returncode, "No secrets" in done.stdout) == (0, True)
