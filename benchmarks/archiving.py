@@ -46,7 +46,12 @@ def _beside_indexers(folder, mails, *, notmuch):
         return run(from_debian("notmuch", "notmuch"), f"--config={folder / 'config'}", "new", "--quiet").seconds
 
     contenders = {"inboxos, from an mbox": ours("in.mbox"), "inboxos, from a Maildir": ours("maildir"), "mu": mu}
-    compare(medians(contenders | ({"notmuch": notmuch_new} if notmuch else {})), "mu", count)
+
+    def copy(number):
+        return run("dd", f"if={folder / 'in.mbox'}", f"of={folder / f'copy-{number}'}", "bs=1M", "conv=fsync").seconds
+
+    seconds = medians(contenders | ({} if notmuch else {"a durable copy of the mbox, by dd": copy}))
+    compare(seconds | (medians({"notmuch (one round)": notmuch_new}, rounds=1) if notmuch else {}), "mu", count)
     shutil.rmtree(folder)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 SET_ASIDE = frozenset(
     {
@@ -20,4 +21,9 @@ SENT = frozenset(
 
 def any_named(labels: Iterable[str], names: frozenset[str]) -> bool:
     """Whether a label, such as "[Gmail]/Trash", "INBOX.Trash" or "\\Trash", ends in one of the names."""
-    return any(re.split(r"[/\\]|^inbox\.", label.lower())[-1].strip() in names for label in labels)
+    return not names.isdisjoint(map(_last_level, labels))
+
+
+@lru_cache(maxsize=1024)
+def _last_level(label: str) -> str:
+    return re.split(r"[/\\]|^inbox\.", label.lower())[-1].strip()

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
 
 from inboxos.budget import Budget
-from inboxos.errors import ServiceError
+from inboxos.errors import InboxError, ServiceError
 from inboxos.folders import SENT, SET_ASIDE, any_named
+from inboxos.mail.model import Identity
 from inboxos.rows import format_time, storable
 from inboxos.run import Run
 from inboxos.sources.base import Batch, PassedOver, RawMail, Source
@@ -16,6 +18,7 @@ from inboxos.store.ledger import Arrival
 from inboxos.store.record import DONE, SKIPPED
 
 LONGEST_NAME = 200
+MANY, SMALL = 200, 50_000
 
 
 def ingest(
@@ -41,7 +44,8 @@ def ingest(
     with ThreadPoolExecutor(1, thread_name_prefix="ingest") as writer:
         kept = writer.submit(lambda: None)
         for source, batch in _batches(run, sources, budget, restart):
-            arrivals = [_arrival(mail, source, all_folders) for mail in batch.mails]
+            identified = zip(batch.mails, _identities(run, batch.mails), strict=True)
+            arrivals = [_arrival(mail, identity, source, all_folders) for mail, identity in identified]
             kept.result()
             kept = writer.submit(keep, source, batch, arrivals)
         kept.result()
@@ -106,10 +110,18 @@ def _preview(run: Run, arrivals: list[Arrival], previewed: set[str]) -> int:
     return len(keys) - len(run.installation.ledger.view().get(keys))
 
 
-def _arrival(mail: RawMail, source: Source, all_folders: bool) -> Arrival:
-    from inboxos.mail.identity import identify
+def _identities(run: Run, mails: list[RawMail]) -> list[Identity]:
+    """Many small mails are worth a second core. Large ones cost more to hand over than to hash."""
+    from inboxos.mail.identity import identify_all
 
-    identity = identify(mail.data)
+    contents = [mail.data for mail in mails]
+    if len(contents) >= MANY and sum(map(len, contents)) < SMALL * len(contents):
+        with suppress(InboxError):
+            return run.installation.sandbox.run(identify_all, contents)
+    return identify_all(contents)
+
+
+def _arrival(mail: RawMail, identity: Identity, source: Source, all_folders: bool) -> Arrival:
     labels = list(dict.fromkeys(map(_short, (*mail.labels, *identity.labels))))
     date = _time(identity.date)
     return Arrival(

@@ -119,9 +119,10 @@ class Run:
         address, mark, query = url.partition("?")
         service = WebService("The health check", address, setting="HEALTHCHECK_URL", timeout=10)
         try:
-            status = service.request("GET", ("/fail" if self._problems else "") + mark + query).status_code
-            if status >= 400:
-                raise ServiceError(f"{service.label} answered {status}. Check HEALTHCHECK_URL.")
+            answer = service.request("GET", ("/fail" if self._problems else "") + mark + query)
+            # Healthchecks answers 200 to a ping that it ignores.
+            if not answer.ok or answer.text in ("OK (not found)", "OK (rate limited)"):
+                raise ServiceError(f"{service.label} did not take the ping. Check HEALTHCHECK_URL.")
         except ServiceError as error:
             self.event("warning", message=str(error))
 

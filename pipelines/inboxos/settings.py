@@ -141,7 +141,7 @@ class Settings:
     inboxos_prefix: Annotated[str, _prefix] = ""
     inboxos_ephemeral: Flag = False
     owner_addresses: Annotated[tuple[str, ...], _addresses] = ()
-    batch_size: Count = 500
+    batch_size: Count = 1000
     dry_run: Flag = False
     time_budget: Seconds | None = None
     healthcheck_url: Url | None = field(default=None, repr=False)

@@ -1,7 +1,7 @@
 """The mail key. It is a stored format, described in docs/mail-key.md: any change here doubles archived mail."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from inboxos.mail.fields import encoded_runs, split_mailbox
@@ -37,6 +37,10 @@ def identify(data: bytes) -> Identity:
         delivered_to=address(headers.get(b"delivered-to")).address,
         labels=gmail_labels(headers),
     )
+
+
+def identify_all(mails: Iterable[bytes]) -> list[Identity]:
+    return [identify(data) for data in mails]
 
 
 def _items(mail: Entity, splitter: Splitter) -> Iterator[tuple[bytes, bytes]]:

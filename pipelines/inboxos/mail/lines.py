@@ -10,7 +10,7 @@ _INVISIBLE = re.compile(
     # Joiners are part of the spelling in Persian and Indic scripts, and of emoji.
     r"(?<![\u0600-\u0dff][\u200c\u200d])(?<![\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]\u200d)"
 )
-_ASCII_CONTROLS = dict.fromkeys(code for code in range(128) if _INVISIBLE.match(chr(code)))
+_ASCII_CONTROLS = bytes(code for code in range(128) if _INVISIBLE.match(chr(code)))
 _MAX_QUOTE_DEPTH = 10
 _MAX_ROW_LINES = 120
 _MAX_ROW_LENGTH = 2000
@@ -19,7 +19,7 @@ _MAX_WRAPPED_LENGTH = 300
 
 
 def without_invisible(text: str) -> str:
-    return text.translate(_ASCII_CONTROLS) if text.isascii() else _INVISIBLE.sub("", text)
+    return text.encode().translate(None, _ASCII_CONTROLS).decode() if text.isascii() else _INVISIBLE.sub("", text)
 
 
 def one_line(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,9 +14,8 @@ class Address:
         return f"{self.name} <{self.address}>" if self.name and self.address else self.name or self.address
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Identity:
-    """The little that ingest needs to know of a mail."""
+class Identity(NamedTuple):
+    """The little that ingest needs to know of a mail. A tuple, since thousands cross between processes."""
 
     key: str
     date: datetime | None  # The Date header alone: it places the mail in the archive.

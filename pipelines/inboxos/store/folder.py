@@ -57,7 +57,8 @@ class FolderStore:
 
     def _write(self, objects: Mapping[str, bytes], *, replace: bool) -> set[str]:
         one_by_one = len(objects) <= FEW or sys.platform != "linux"
-        existing = set()
+        existing: set[str] = set()
+        changed: set[Path] = set()
         # Writers take turns, so one scratch name serves them all and a killed one leaves nothing to clean up.
         with self._explained(), self._turn() as lock:
             root = str(self._root)
@@ -71,9 +72,10 @@ class FolderStore:
                     os.rename(f"{root}/.writing", path)  # noqa: PTH104
                 except FileNotFoundError:
                     make_private(Path(path).parent)
+                    changed.update(Path(name).parents)
                     os.rename(f"{root}/.writing", path)  # noqa: PTH104
             if one_by_one:
-                for folder in {parent for name in objects for parent in Path(name).parents}:
+                for folder in changed | {Path(name).parent for name in objects}:
                     _flush_folder(self._root / folder)
             elif ctypes.CDLL(None, use_errno=True).syncfs(lock):
                 raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
