@@ -17,7 +17,7 @@ MODULE_PREFIX = "inboxos-extract-"
 SHIPPED = {
     "classify": "1a64064c12f7",
     "crm": "cc88bb29d1f7 e21850dd0a2d",
-    "finance": "6da26c8783ec 6c4d8854ae29",
+    "finance": "6da26c8783ec b507ecf296c5",
     "intel": "b98ac1a72528 59392a6959d0",
     "promotions": "ae7f04d900f2 61578a02777f",
 }

@@ -137,11 +137,17 @@ def test_of_a_long_mail_the_request_is_shown_and_the_choice_is_recorded():
     assert "chosen passages" not in read_row("crm", LETTER, FakeModel())["Evidence"]
 
 
-@pytest.mark.parametrize("kind", ["bad answer", "too long", "timeout", "server error"])
+@pytest.mark.parametrize("kind", ["bad answer", "too long"])
 @pytest.mark.parametrize("shortcuts", [True, False])
 def test_a_failed_answer_leaves_the_rules_row(kind, shortcuts):
     model = FakeModel(fail=MailError("extract", kind, "It failed."))
     assert read(LETTER, model, shortcuts=shortcuts) == read(LETTER)
+
+
+@pytest.mark.parametrize("kind", ["timeout", "server error"])
+def test_a_failure_that_may_pass_costs_a_try_rather_than_leave_a_poorer_row(kind):
+    with pytest.raises(MailError):
+        read(LETTER, FakeModel(fail=MailError("extract", kind, "It failed.")))
 
 
 def test_an_outage_is_passed_on():

@@ -18,6 +18,7 @@ from inboxos.modules import Module
 from inboxos.rows import Item
 
 _MOST_ROWS_ASKED = 10
+_LASTING = ("bad answer", "too long")  # Another try would end the same, so the rules' row stands.
 _UNREAD_ROW = DraftRow(findings={}, doubts=("The rules do not take this mail for finance.",))
 
 
@@ -41,8 +42,8 @@ class Interview:
         questions = [form.question for form in self._forms(routing.kind)[:1] if form.question.blanks] if ahead else []
         try:
             answers = ask(self._model, self._excerpt().text, [question, *questions], step="route")
-        except MailError:
-            if is_final:
+        except MailError as error:
+            if is_final or error.kind not in _LASTING:
                 raise
             return routing.modules(routing.kind)
         answer = answers.pop(by_model.KIND, None)
@@ -95,8 +96,9 @@ class Interview:
             return {}  # A summary of nothing could only be made up.
         try:
             return ask(self._model, self._excerpt(name).text, [form.question], step="extract")
-        except MailError:
-            if form.say is Say.FINAL:  # No shortcut answers in the place of the user's own prompt.
+        except MailError as error:
+            # No shortcut answers in the place of the user's own prompt.
+            if form.say is Say.FINAL or error.kind not in _LASTING:
                 raise
             return {}
 

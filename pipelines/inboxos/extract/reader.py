@@ -24,7 +24,7 @@ def complete(
 ) -> Reading:
     """`routed` is a routing that was already paid for. `only` names the modules to extract; all are still listed.
 
-    Raises ServiceError for an outage, and MailError when the model fails on a prompt that the user wrote.
+    Raises ServiceError for an outage, and MailError when the model fails on this mail and the rules cannot stand in.
     """
     interview, modules = Interview(draft, context, model), context.prompts.modules
     wanted = [name for name in modules if only is None or name in only]
