@@ -1,5 +1,6 @@
 """The `inboxos` command: its subcommands, and the one place where an error becomes a message and an exit status."""
 
+import io
 import os
 import signal
 import sqlite3
@@ -72,6 +73,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             os._exit(128 + number)
         raise KeyboardInterrupt
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Mail comes in any script, whatever a cron's locale is.
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, interrupt)
     try:
