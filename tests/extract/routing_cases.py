@@ -62,5 +62,10 @@ CASES = [
     ("promotions", "Weinhaus Berg <info@weinberg.example>", "Unser Probierpaket", "Sehr geehrte Frau Roth,\n\nsechs Flaschen für 39,90 € statt 59,40 €, frei Haus.\n\nHerzliche Grüße\nIhr Weinhaus Berg", {}),
     (None, "Registrar <service@domains.example>", "About your domain", "Dear Customer,\n\nPlease review your contact details.\n\nSincerely,\nCustomer Service", {}),
     (None, "eli.bass@grid.example", "Re: tonight", "yeah i'm in. what time is the game? we can grab drinks first", {}),
+    (None, "Tom Reed <tr9@forge.example>", "[commits] r412: weekly report", "Modified Files:\n  report.c\n\n@@ -1,4 +1,4 @@\n" + "The report is now written once a week, and the old files are removed when it has been published. " * 30, LIST),
+    (None, "kq7@uni.example", "Where the big cats went", "Researchers said that the study was published last week, according to reports. " * 40, LIST),
+    (None, "Lena Marsh <lena@marsh.example>", "Two hosts on one port", "The server refuses the second certificate when both hosts share a port. " * 12, {"Sender": "owner-tls-users@tls.example", "Precedence": "bulk"}),
+    (None, "Tom Reed <tom@reed.example>", "Re: [dev] next release", "I agree. Could you send me the draft?\n\nTom", {"Cc": "dev@lists.example"}),
+    ("crm", "Tom Reed <tom@reed.example>", "Re: [Atlas] next release", "I agree. Could you send me the draft?\n\nTom", {}),
 ]
 # fmt: on

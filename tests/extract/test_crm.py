@@ -31,6 +31,9 @@ def signed(signature):
         ("10115 Berlin, +49 30 231254", "+49 30 231254"),
         ("Suite 400 | +1 415 555 0182 | northwind.example", "+1 415 555 0182"),
         ("📞 +33 6 39 98 12 34", "+33 6 39 98 12 34"),
+        ("Fon +49 (0) 40 / 55 501 – 22", "+49 (0) 40 / 55 501 – 22"),
+        ("NIP 521-301-22-44\ntel. kom. 601 234 567", "601 234 567"),
+        ("Conference line: 1-800-555-0100", None),
         ("IBAN DE89 3704 0044 0532 0130 00", None),
         ("Company no. 01234567, VAT 123 4567 89", None),
         ("Houston, TX 77002-7361", None),
@@ -67,11 +70,18 @@ def test_role_and_company_come_from_the_signature(signature, role, company):
         ("ada.reyes@northwind.example", "Ada Reyes"),
         ("Northwind Traders <office@northwind.example>", "Ada María Reyes"),
         ("Front Desk <desk@northwind.example>", "Ada María Reyes"),
+        ("A Reyes <ar@northwind.example>", "Ada María Reyes"),
         ("ar7@northwind.example", "Ada María Reyes"),
     ],
 )
 def test_the_contact_is_a_person(sender, name):
     assert contact("The plan is attached.\n\nThanks,\nAda María Reyes", sender)["Contact"] == name
+
+
+@pytest.mark.parametrize(("words", "doubt"), [("You can call me on", False), ("The supplier is on", True)])
+def test_a_phone_outside_the_signature_is_flagged_unless_the_writer_owns_it(words, doubt):
+    row = contact(f"The plan is attached. {words} 020 7946 0999.\n\nBest,\nAda")
+    assert (row["Phone"], row["Needs_Review"]) == ("020 7946 0999", doubt)
 
 
 def test_a_free_mail_provider_is_no_company():

@@ -32,6 +32,24 @@ def offer(body, subject="Our offer", **options):
         ("Gebruik kortingscode LENTE bij het afrekenen.", "LENTE"),
         ("Save 10% with SAVE10 on the new XR500.", "SAVE10"),
         ("TAKE15 is your code for 15% off.", "TAKE15"),
+        ("Enter HIKE25 in your bag", "HIKE25"),
+        ("Paste spring-pro-30 when you sign up.", "spring-pro-30"),
+        ("It is all cheaper with the code highfive until Sunday.", "highfive"),
+        ("use code\n\nTEN", "TEN"),
+        ("ONLINE CODE\tIN-STORE BARCODE\nFAMILY\t4410 0021 88", "FAMILY"),
+        ("Still thinking?\n\nCB-9XK2M4QP\n\nApply it at checkout.", "CB-9XK2M4QP"),
+        ("20% off everything\n\nTULIP20\n\nShop now", "TULIP20"),
+        ("Ange koden SKOR i kassan.", "SKOR"),
+        ("Kupuj taniej z kodem WIOSNA.", "WIOSNA"),
+        ("Use o cupom\nOUTONO15", "OUTONO15"),
+        ("Einfach im Warenkorb MAERZ20 eingeben.", "MAERZ20"),
+        ("Votre code avantage\n4821", "4821"),
+        ("The voucher code is spring-learn.", "spring-learn"),
+        ("Weekly Coupon Savings", None),
+        ("NO CODE NEEDED\n\nWOMENS", None),
+        ("Get 10% off any order with USB4 cables.", None),
+        ("20% off\n\nRTX4070\n\n$549.99", None),
+        ("Use the code provided at checkout.", None),
         ("Product code: XR500. No code needed, prices are as marked.", None),
         ("NO CODE NECESSARY. ENDS SUNDAY", None),
         ("Enter your ZIP code: 94107", None),
@@ -66,6 +84,25 @@ def test_the_code_is_found_by_its_label(body, code):
         ("Promozione valida dal 5 al 20 marzo.", "2025-03-20"),
         ("Geldig t/m 23 maart.", "2025-03-23"),
         ("Expires 2 January.", "2026-01-02"),
+        ("The coupon is void after March 20.", "2025-03-20"),
+        ("Ends 3/16.", "2025-03-16"),
+        ("Erbjudandet gäller t.o.m. 9/3.", "2025-03-09"),
+        ("Promocja trwa od 04.03 do 09.03.2025.", "2025-03-09"),
+        ("Válido até as 23h59 do dia 15/03/2025.", "2025-03-15"),
+        ("Gælder til og med søndag.", "2025-03-09"),
+        ("Nur noch bis morgen.", "2025-03-05"),
+        ("This weekend only.", "2025-03-09"),
+        ("Available until the end of March. Your trial ends on April 4.", "2025-03-31"),
+        ("Apply it within the next 3 days.", "2025-03-07"),
+        ("Thursday, March 6 is the last day to save.", "2025-03-06"),
+        ("Valid 3/4/25 12:01am ET through 3/19/25. Not valid on purchases before 3/4/25.", "2025-03-19"),
+        ("Free shipping until 31 March. The sale ends 10 March.", "2025-03-10"),
+        ("Hats are reduced until 20 March. Code HATS10 expires 12 March.", "2025-03-12"),
+        ("Your domain expires on May 2, 2025. The deal is live through Mar 10.", "2025-03-10"),
+        ("Your welcome discount expires on 12 March.", "2025-03-12"),
+        ("Reserva antes de que acabe el 20 de marzo.", "2025-03-20"),
+        ("Designed by Ana, in stores March 20.", None),
+        ("Returns within 30 days.", None),
         ("The sale starts on 10 March.", None),
         ("Get it delivered by 12 March.", None),
         ("Prices as of 1 March 2025.", None),
@@ -73,6 +110,11 @@ def test_the_code_is_found_by_its_label(body, code):
 )
 def test_the_last_day_is_the_offers_own(body, day):
     assert offer(body)["Expires"] == day
+
+
+def test_two_last_days_that_are_equally_likely_are_flagged():
+    row = offer("The hat sale ends 10 March. The boot sale ends 20 March.")
+    assert (row["Expires"], row["Needs_Review"]) == ("2025-03-10", True)
 
 
 def test_a_last_day_that_reads_two_ways_is_flagged():

@@ -15,7 +15,8 @@ from inboxos.extract.values.labels import fold, labelled
 from inboxos.extract.values.people import closing_line, domain_name, is_name, person_name
 
 _TALLEST_SIGNATURE = 14
-_SEGMENT = re.compile(r"[|·•\t]|,(?! ?(?:Inc|LLC|Ltd|LLP|S\.[AL])\b)| [-–—/@] | (?:at|bei|chez|bij|presso) ")
+_WHOSE_PHONE = "The phone number may be someone else's."
+_SEGMENT = re.compile(r"[|·•▪\t]|,(?! ?(?:Inc|LLC|Ltd|LLP|S\.[AL])\b)| [-–—/@] | (?:at|bei|chez|bij|presso) ")
 _COMPANY = re.compile(rf".{{2,60}}[ ,]{LEGAL_FORM}\.?")
 
 
@@ -34,7 +35,7 @@ def read_crm(letter: Letter) -> dict[str, Finding]:
         "Email": Finding(letter.quote(address, place="From") if address else None),
         "Company": company,
         "Role": Finding(letter.quote(role) if role else None),
-        "Phone": choose("Phone", phones[:1], phones),
+        "Phone": _phone(phones, start),
         "Summary": Finding(summarise(letter, above_signature(letter)), guess=True),
         "Next_Step": Finding(letter.quote(shorten(requests[0], LONGEST_SUMMARY)) if requests else None),
         "Follow_Up_Date": _follow_up(letter, requests),
@@ -65,9 +66,27 @@ def _signature_start(lines: list[str], name: str) -> int:
     closing = closing_line(lines)
     for number in range(max(1, len(lines) - 40), len(lines)):
         line = fold(lines[number][:140]).split()
-        if 0 < len(line) < 12 and (line == parts[:1] or (len(parts) > 1 and {parts[0], parts[-1]} <= set(line[:4]))):
+        if 0 < len(line) < 12 and (line == parts[:1] or _is_signed(parts, line[:4])):
             return number if closing is None else min(number, closing + 1)
     return len(lines) if closing is None else closing + 1
+
+
+def _is_signed(name: list[str], line: list[str]) -> bool:
+    """Whether the line holds the first and the last name, of which From may give one as an initial."""
+    if len(name) < 2:
+        return False
+    ends = {name[0], name[-1]}
+    return not ends.isdisjoint(line) and ends <= {*line, *(word[0] for word in line[:2])}
+
+
+def _phone(phones: list[Candidate], signature_start: int) -> Finding:
+    """The signature's, else one that the writer calls their own, else in doubt."""
+    own = [
+        phone
+        for phone in phones
+        if phone.line >= signature_start or phone.label.count(" ") < 2 or words.MY_NUMBER.within(fold(phone.label))
+    ]
+    return choose("Phone", own[:1] or [replace(each, doubt=_WHOSE_PHONE) for each in phones[:1]], phones)
 
 
 def _segments(signature: list[str], name: str, address: str) -> list[str]:
@@ -87,7 +106,9 @@ def _contact(letter: Letter, name: str, segments: list[str]) -> Candidate | None
     signed = next((part for part in segments[:2] if is_name(part) and " " in part), "")
     is_company = fold(name).replace(" ", "").startswith(domain_name(letter.author.address).replace("-", "") or "@")
     is_company = is_company or words.DESK.within(fold(name))
-    if signed and not words.ROLE.within(fold(signed)) and (not name or is_company or signed.startswith(f"{name} ")):
+    is_abridged = any(len(part) == 1 for part in fold(name).split()[:2]) and len(signed) > len(name)
+    is_fuller = signed.startswith(f"{name} ") or (is_abridged and _is_signed(fold(name).split(), fold(signed).split()))
+    if signed and not words.ROLE.within(fold(signed)) and (not name or is_company or is_fuller):
         return letter.quote(signed)
     if name:
         return letter.quote(name, str(letter.author), "From")

@@ -24,8 +24,12 @@ _RECEIPT_OF_READING = re.compile(
     r"|accettato|rifiutato|geaccepteerd|geweigerd) ?:"
 )
 _ISSUE_NUMBER = re.compile(r"(?i)(?:#|\bn[°º]|\bn[or]\.) ?\d{1,3}\b|\b(?:19|20)\d\d\b|\d/\d\d?/\d\d")
+_ISSUE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d/\d\d?/\d\d|\d,? (?:19|20)\d\d\b|#\d")
 _BULK_HEADERS = ("list-unsubscribe", "list-id", "x-campaign", "x-campaignid", "x-campaign-id", "x-mailing-id")
 _DISCUSSION_HEADERS = ("mailing-list", "x-mailing-list", "x-beenthere", "x-mailman-version", "x-google-group-id")
+_LIST_MANAGER = re.compile(r"(?:\bowner-[\w.-]{1,60}|-(?:owner|bounces?|admin|request))@|@lists?\.")
+_LIST_TAG = re.compile(r"(?i)(?:re: ?)?\[(?!ext)[a-z][\w-]{1,30}\]")
+_PATCH = re.compile(r"(?m)^(?:diff -|@@ -\d|RCS file: |(?:Modified|Added|Removed) Files:)")
 
 
 def find_signals(
@@ -40,6 +44,11 @@ def find_signals(
     found["sign-in code"] = signs_in
     found["from the owner"] = letter.author.address in owner_addresses
     found["person on a list"] = found["discussion list"] and found["person sender"]
+    # A newsletter may go out through a list, but then it has a title, a number or a publisher's name.
+    is_published = any(found[name] for name in ("news subject", "news sender", "offer sender", "brand sender"))
+    found["post on a list"] = found["discussion list"] and not is_published and not _ISSUE_DATE.search(letter.subject)
+    found["patch"] = found["discussion list"] and bool(_PATCH.search(letter.body.text, 0, _SAMPLE))
+    found["pictures"] = is_bulk and found["hardly any text"] and len(letter.links) > 5
     found["no sign of a machine"] = not is_bulk and not is_faceless and len(letter.links) < 3
     found["column"] = is_bulk * min(1, found["first person"]) * min(1, 2 * max(0, found["long"]))
     found["reporting"] *= is_bulk * max(0, 1 - found["pitch words"])
@@ -59,7 +68,7 @@ def header_signals(mail: Mail) -> dict[str, float]:
     bounce = "multipart/report" in header("content-type") or mail.sender.address.startswith("mailer-daemon@")
     answer = header("auto-submitted").startswith("auto-replied") or any(map(header, ("x-autoreply", "x-autorespond")))
     titled = words.AUTOMATIC_SUBJECT.within(fold(mail.subject[:60])) or bool(_RECEIPT_OF_READING.match(mail.subject))
-    on_a_list = "mailto:" in header("list-post") or any(map(header, _DISCUSSION_HEADERS))
+    on_a_list = "mailto:" in header("list-post") or any(map(header, _DISCUSSION_HEADERS)) or _is_relayed(mail)
     return {
         "bounce": bounce,
         "automatic reply": answer or (titled and not header("list-unsubscribe")),
@@ -69,6 +78,15 @@ def header_signals(mail: Mail) -> dict[str, float]:
         "reply on a list": on_a_list and is_reply(mail),
         "reply": is_reply(mail) and not on_a_list,
     }
+
+
+def _is_relayed(mail: Mail) -> bool:
+    """Old list servers add no list headers, and nor has the copy of a post that its writer sends one directly."""
+    relay, domain = mail.headers.get("sender", "")[:300].lower(), mail.sender.address.partition("@")[2]
+    if _LIST_MANAGER.search(relay) and "precedence" in mail.headers:
+        return is_reply(mail) or domain not in relay
+    to_a_list = any(_LIST_MANAGER.search(each.address) for each in mail.recipients)
+    return is_reply(mail) and bool(_LIST_TAG.match(mail.subject)) and (to_a_list or not mail.recipients)
 
 
 def _of_sender(letter: Letter) -> dict[str, float]:
@@ -98,7 +116,7 @@ def _of_subject(letter: Letter) -> dict[str, float]:
     return {
         "offer subject": words.OFFER.within(subject) or bool(re.search(r"(?:^|\s)[-−–]\d\d ?%", letter.subject)),
         "price in subject": bool(_PRICE.search(letter.subject)) or "%" in letter.subject,
-        "pitch subject": bool(words.PITCH_OPENER.pattern.match(subject)),
+        "pitch subject": bool(words.PITCH_OPENER.pattern.match(subject)) or words.LAUNCH.within(subject),
         "news subject": titled,
         "numbered issue": titled and bool(_ISSUE_NUMBER.search(letter.subject)),
         "notice subject": words.NOTICE.within(subject),

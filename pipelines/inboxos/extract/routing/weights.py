@@ -10,6 +10,8 @@ bulk headers              0    -4      1           1
 footer                    0    -4      1           1
 discussion list           4    -4      0          -1
 person on a list          3     0      0           0
+post on a list            8     0      0           0
+patch                    12     0      0           0
 reply                     0     2     -4          -4
 no sign of a machine      0   1.5      0           0
 from the owner            0   -30      0           0
@@ -46,6 +48,7 @@ prices                    0     0      0           2
 price tags                0     0      0           2
 amusement                 7     0      0           0
 hardly any text           0     0   -1.5           0
+pictures                  0     0      0           1
 greeting                  0     1      0           0
 closing                   0     1      0           0
 long                      0     0    2.5           0

@@ -12,30 +12,33 @@ offer is, this offer, exclusive offer*, limited time, today only, last chance, e
 while stocks last, while supplies last, free shipping, free delivery, free gift, free trial, for free, buy one, 2x1,
 2 for 1, for the price of, half price, half off, save up to, save on, save big, save an extra, up to pct, as low as,
 lowest price*, low price*, great price*, best price*, price drop*, list price, regular price, rebate*, cashback,
-shop now, shop the, buy now, buy it, order now, order today, book now, upgrade now, get yours, add to cart,
-don t miss, hurry, to win, giveaway, price cut*, prices slashed, new arrivals, new collection, just arrived,
-back in stock, bestseller*, best seller*, pre order, in your cart, in your basket, gift ideas, black friday,
-cyber monday, early bird, members only, double points, redeem, low fares, sweepstakes, chance to win,
-cannot be combined, minimum order, minimum spend, your next order, your first order, we miss you, treat yourself,
-*rabatt*, *gutschein*, *angebote, sonderangebot*, angebot gilt, *aktionscode, sparen sie, jetzt sparen, spare bis,
-spare jetzt, reduziert*, schnäppchen, *schlussverkauf, versandkostenfrei, kostenloser versand, nur heute,
-nur noch bis, nur für kurze zeit, letzte chance, jetzt kaufen, jetzt shoppen, jetzt bestellen, jetzt sichern,
-jetzt buchen, jetzt entdecken, zum shop, mindestbestellwert, solange der vorrat, einlösen, einlösbar, pct auf alle*,
-günstiger, mit dem code, neue kollektion, frei haus, greifen sie zu, geschenkt, soldes, réduction*, de remise,
-remises, promos, en promotion, offre spéciale, offre valable, offre exclusive, offres, bon plan, bons plans,
-vente privée, ventes privées, vente flash, livraison offerte, livraison gratuite, offert, offerts, offerte sur,
-profitez, j en profite, économisez, dernière chance, derniers jours, avec le code, pct sur tou*, non cumulable,
-d achat, petits prix, rebajas, descuento*, dto, ofertas, oferta válida, oferta especial, cupón, cupones, promoción,
-promociones, envío gratis, envío gratuito, ahorra, aprovecha, compra ahora, comprar ahora, solo hoy,
-última oportunidad, últimos días, con el código, usa el código, no acumulable, liquidación, mitad de precio,
-fin de existencias, agotar existencias, pct en tod*, de regalo, saldi, sconto, sconti, scontat*, offerta valida,
-offerta speciale, promozion*, spedizione gratuita, spedizione gratis, risparmia, approfitta*, acquista ora, solo oggi,
-ultimi giorni, ultima occasione, con il codice, usa il codice, non cumulabile, in omaggio, esaurimento scorte,
-pct su tutt*, metà prezzo, *korting*, aanbieding*, uitverkoop, opruiming, actiecode, gratis verzending,
-gratis bezorging, bespaar, profiteer, shop nu, bestel nu, alleen vandaag, laatste kans, op op, met code, met de code,
-zolang de voorraad, halve prijs, desconto*, cupom, cupão, promoção, frete grátis, portes grátis, aproveite, rea,
-erbjudande*, fri frakt, tilbud, udsalg, rabat, rabatu, rabatowy, zniżk*, promocj*, wyprzedaż*, darmowa dostawa, sleva,
-slevy, indirim*, скидк*, распродаж*, промокод*, *セール*, *クーポン*, *割引*, *优惠*, *折扣*, *할인*
+shop now, shop the, buy now, buy it, order now, order today, book now, upgrade now, get yours, add to cart, don t miss,
+hurry, to win, giveaway, price cut*, prices slashed, new arrivals, new collection, just arrived, back in stock,
+bestseller*, best seller*, pre order, in your cart, in your basket, gift ideas, black friday, cyber monday, early bird,
+members only, double points, redeem, low fares, sweepstakes, chance to win, cannot be combined, minimum order,
+minimum spend, your next order, your first order, we miss you, treat yourself, *rabatt*, *gutschein*, *angebote,
+sonderangebot*, angebot gilt, *aktionscode, sparen sie, jetzt sparen, spare bis, spare jetzt, reduziert*, schnäppchen,
+*schlussverkauf, versandkostenfrei, kostenloser versand, nur heute, nur noch bis, nur für kurze zeit, letzte chance,
+jetzt kaufen, jetzt shoppen, jetzt bestellen, jetzt sichern, jetzt buchen, jetzt entdecken, zum shop,
+mindestbestellwert, solange der vorrat, einlösen, einlösbar, pct auf alle*, günstiger, mit dem code, neue kollektion,
+frei haus, greifen sie zu, geschenkt, soldes, réduction*, de remise, remises, promos, en promotion, offre spéciale,
+offre valable, offre exclusive, offres, bon plan, bons plans, vente privée, ventes privées, vente flash,
+livraison offerte, livraison gratuite, offert, offerts, offerte sur, profitez, j en profite, économisez,
+dernière chance, derniers jours, avec le code, pct sur tou*, non cumulable, d achat, petits prix, rebajas, descuento*,
+dto, ofertas, oferta válida, oferta especial, cupón, cupones, promoción, promociones, envío gratis, envío gratuito,
+ahorra, aprovecha, compra ahora, comprar ahora, solo hoy, última oportunidad, últimos días, con el código,
+usa el código, no acumulable, liquidación, mitad de precio, fin de existencias, agotar existencias, pct en tod*,
+de regalo, saldi, sconto, sconti, scontat*, offerta valida, offerta speciale, promozion*, spedizione gratuita,
+spedizione gratis, risparmia, approfitta*, acquista ora, solo oggi, ultimi giorni, ultima occasione, con il codice,
+usa il codice, non cumulabile, in omaggio, esaurimento scorte, pct su tutt*, metà prezzo, *korting*, aanbieding*,
+uitverkoop, opruiming, actiecode, gratis verzending, gratis bezorging, bespaar, profiteer, shop nu, bestel nu,
+alleen vandaag, laatste kans, op op, met code, met de code, zolang de voorraad, halve prijs, desconto*, cupom, cupão,
+promoção, frete grátis, portes grátis, aproveite, rea, erbjudande*, fri frakt, tilbud, udsalg, rabat, rabatu, rabatowy,
+zniżk*, promocj*, wyprzedaż*, darmowa dostawa, sleva, slevy, indirim*, скидк*, распродаж*, промокод*,
+*セール*, *クーポン*,
+*割引*, *优惠*, *折扣*, *할인*, promoções, saldos, últimas unidades, com o código, użyj kodu, z kodem, taniej, okazj*,
+rabatkode*, rabatter, kampanj*, fri fragt, tilbuddet, tilbudet, spar op til, spar opptil, alennus*, tarjous*,
+two for one, bogo, participating stores, participating locations
 """)
 
 PITCH = Words("""
@@ -44,17 +47,18 @@ now available, available now, now open, out now, new release, just launched, new
 store, shopping, upgrade, free, offer, offers, deal, price, prices, pricing, value, savings, save, fares, gift*,
 exclusive*, perfect for, discover, enjoy, guarantee*, trial, in stock, collection, promotion*, bonus, register now,
 sign up now, join now, get it, get a, get your, tickets, entdecke*, kaufen, bestellen, sichern, jetzt, neu im,
-neuheiten, kollektion, sortiment, exklusiv*, gratis, kostenlos*, aktion, preis*, sparen, geschenk*, découvrez,
-achetez, commandez, réservez, nouveauté*, boutique, exclusi*, gratuit*, prix, cadeau*, offre, craquez, descubre,
-compra, reserva, novedades, colección, tienda, precio*, regalo*, oferta, disfruta, consigue, scopri, acquista,
-prenota, collezione, negozio, esclusiv*, prezz*, offerta, offerte, regal*, ontdek, bestel, koop, collectie, winkel,
-prijs, prijzen, actie, voordeel
+neuheiten, kollektion, sortiment, exklusiv*, gratis, kostenlos*, aktion, preis*, sparen, geschenk*, découvrez, achetez,
+commandez, réservez, nouveauté*, boutique, exclusi*, gratuit*, prix, cadeau*, offre, craquez, descubre, compra, reserva,
+novedades, colección, tienda, precio*, regalo*, oferta, disfruta, consigue, scopri, acquista, prenota, collezione,
+negozio, esclusiv*, prezz*, offerta, offerte, regal*, ontdek, bestel, koop, collectie, winkel, prijs, prijzen, actie,
+voordeel, compre, confira, loja, preço*, kup teraz, sprawdź, sklep*, kolekcj*, handla, köp, køb, kjøp, butik*
 """)
 PITCH_OPENER = Words("""
 buy, try, get, save, win, shop, order, book, upgrade, grab, claim, enjoy, discover, introducing, meet the, free, new,
 just, last, only, jetzt, entdecke*, sichere, hol dir, neu, nur, découvrez, profitez, nouveau, descubre, consigue,
 nuevo, scopri, nuov*, ontdek, nieuw, nieuwe, nu
 """)
+LAUNCH = Words("now available, available now, out now, register today, register now, sneak peek")
 
 AMUSEMENT = Words("""
 comic, comics, cartoon*, horoscope*, horoskop*, horóscopo, oroscopo, horoscoop, joke of the, daily joke,
@@ -68,10 +72,10 @@ report, review, observer, letter, notes, outlook, radar, trends, analysis, chang
 nachrichten, neuigkeiten, ausgabe, *rückblick, *überblick, *briefing, rundbrief, infobrief, *report, der woche, kw,
 *zeitung, magazin, am morgen, lettre, infolettre, actualité*, actu, actus, hebdo*, édition, numéro, revue, veille,
 de la semaine, quotidien*, l essentiel, boletín, noticias, semanal, edición, resumen, de la semana, diario, revista,
-actualidad, notizie, notiziario, settimanale, rassegna, edizione, della settimana, bollettino, giornale,
-*nieuwsbrief, *nieuws, weekoverzicht, editie, van de week, deze week, wekelijks*, *krant,
-boletim, edição, nyhetsbrev*, nyhedsbrev*, nyheter, biuletyn, tygodnia, wiadomości, новости,
-дайджест, *ニュース*, *周刊*
+actualidad, notizie, notiziario, settimanale, rassegna, edizione, della settimana, bollettino, giornale, *nieuwsbrief,
+*nieuws, weekoverzicht, editie, van de week, deze week, wekelijks*, *krant, boletim, edição, nyhetsbrev*, nyhedsbrev*,
+nyheter, biuletyn, tygodnia, wiadomości, новости, дайджест, *ニュース*, *周刊*, nyheder, veckans, ugens,
+ukens, uutiskirje*, przegląd
 """)
 
 NEWS = Words("""
@@ -85,14 +89,15 @@ argues, thanks for reading, next issue, sponsor*, weiterlesen, mehr lesen, zum a
 in dieser ausgabe, diese woche, dieser woche, redaktion, leser*, laut, studie, berichtet, veröffentlicht, angekündigt,
 kündigt, forscher*, forschende, branche, milliarden, millionen, prozent, *regierung, meldungen, themen, analyse,
 lire la suite, lire l article, dans ce numéro, cette semaine, à la une, en bref, au sommaire, rédaction, lecteurs,
-selon, étude, annonce, a annoncé, publie, publié, chercheurs, secteur, milliards, millions, gouvernement,
-bonne lecture, décryptage, leer más, seguir leyendo, sigue leyendo, en esta edición, en este número, esta semana,
-titulares, redacción, lectores, según, estudio, anuncia, anunció, publica, investigadores, sector, millones, gobierno,
-análisis, artículo, informe, leggi tutto, leggi di più, leggi l articolo, continua a leggere, in questo numero,
-questa settimana, in breve, redazione, lettori, secondo, annuncia, annunciato, pubblicato, ricercatori, settore,
-miliardi, milioni, governo, analisi, buona lettura, lees meer, lees verder, in deze editie, deze week, redactie,
-lezers, volgens, onderzoek*, kondigt, gepubliceerd, miljard, miljoen, procent, kabinet, blijkt, leia mais, ler mais,
-nesta edição, segundo, läs mer, læs mere, enligt, czytaj więcej, według
+selon, étude, annonce, a annoncé, publie, publié, chercheurs, secteur, milliards, millions, gouvernement, bonne lecture,
+décryptage, leer más, seguir leyendo, sigue leyendo, en esta edición, en este número, esta semana, titulares, redacción,
+lectores, según, estudio, anuncia, anunció, publica, investigadores, sector, millones, gobierno, análisis, artículo,
+informe, leggi tutto, leggi di più, leggi l articolo, continua a leggere, in questo numero, questa settimana, in breve,
+redazione, lettori, secondo, annuncia, annunciato, pubblicato, ricercatori, settore, miliardi, milioni, governo,
+analisi, buona lettura, lees meer, lees verder, in deze editie, deze week, redactie, lezers, volgens, onderzoek*,
+kondigt, gepubliceerd, miljard, miljoen, procent, kabinet, blijkt, leia mais, ler mais, nesta edição, segundo, läs mer,
+læs mere, enligt, czytaj więcej, według, pesquisa, notícias, nesta semana, czytaj dalej, w tym numerze, badani*,
+les mer, ifølge, regeringen, regjeringen, lue lisää
 """)
 
 SPONSOR = Words("""
@@ -113,24 +118,25 @@ do not reply, welcome to, thanks for signing up, thank you for signing up, for r
 your subscription to, you have been subscribed, mentioned you, commented on, liked your, new follower*, followed you,
 friend request, wants to connect, invited you, invitation, shared a, viewed your, assigned to you, pull request,
 new message from, your appointment, reminder, check in is, boarding pass, rate your, how did we do, how was your,
-short survey, your ticket, ticket received, your request has, will expire, forecast for, this is a notice,
-unavailable, will be down, pending your approval, has been created, has been submitted, this message was generated,
-your membership, user name, username, your registration, versandt, versendet, verschickt, ist unterwegs, zugestellt,
-zustellung, sendungsnummer, sendungsverfolgung, ihre sendung, deine sendung, ihr paket, dein paket, abholbereit,
-passwort*, kennwort*, anmeldung, bestätigen sie ihre, bestätige deine, ihr konto, dein konto, ihrem konto,
-nutzungsbedingungen, wartung*, störung*, warnung, benachrichtigung*, fehlgeschlagen, automatisch erstellt,
-automatisch generiert, willkommen bei, terminerinnerung, erinnerung, bewerten sie, einladung, expédié*, a été livré*,
-en route, en cours de livraison, numéro de suivi, votre colis, point relais, mot de passe, nouvelle connexion,
-confirmez votre, votre compte, conditions d utilisation, alerte, panne, échec, message automatique, ne pas répondre,
-bienvenue, rappel, votre avis, ha sido enviado, en camino, en reparto, entregado, número de seguimiento, tu paquete,
-su paquete, tu envío, su envío, contraseña, inicio de sesión, verifica tu, confirma tu, tu cuenta, su cuenta,
-condiciones de uso, mantenimiento, alerta, aviso, notificación, mensaje automático, no respondas, no responda,
-bienvenid*, recordatorio, tu cita, spedito, spedita, in consegna, consegnato, in viaggio, il tuo pacco,
-la tua spedizione, nuovo accesso, conferma il tuo, il tuo account, termini di servizio, manutenzione, avviso,
-notifica, messaggio automatico, non rispondere, benvenut*, promemoria, is verzonden, onderweg, bezorgd, bezorger,
-je pakket*, uw pakket*, track trace, wachtwoord*, nieuwe aanmelding, bevestig je, je account, uw account,
-gebruiksvoorwaarden, onderhoud, storing, waarschuwing, melding, automatisch bericht, welkom bij, herinnering,
-a caminho, senha, sua conta, lösenord*, ditt paket, hasło, hasła, przesyłk*, paczka
+short survey, your ticket, ticket received, your request has, will expire, forecast for, this is a notice, unavailable,
+will be down, pending your approval, has been created, has been submitted, this message was generated, your membership,
+user name, username, your registration, versandt, versendet, verschickt, ist unterwegs, zugestellt, zustellung,
+sendungsnummer, sendungsverfolgung, ihre sendung, deine sendung, ihr paket, dein paket, abholbereit, passwort*,
+kennwort*, anmeldung, bestätigen sie ihre, bestätige deine, ihr konto, dein konto, ihrem konto, nutzungsbedingungen,
+wartung*, störung*, warnung, benachrichtigung*, fehlgeschlagen, automatisch erstellt, automatisch generiert,
+willkommen bei, terminerinnerung, erinnerung, bewerten sie, einladung, expédié*, a été livré*, en route,
+en cours de livraison, numéro de suivi, votre colis, point relais, mot de passe, nouvelle connexion, confirmez votre,
+votre compte, conditions d utilisation, alerte, panne, échec, message automatique, ne pas répondre, bienvenue, rappel,
+votre avis, ha sido enviado, en camino, en reparto, entregado, número de seguimiento, tu paquete, su paquete, tu envío,
+su envío, contraseña, inicio de sesión, verifica tu, confirma tu, tu cuenta, su cuenta, condiciones de uso,
+mantenimiento, alerta, aviso, notificación, mensaje automático, no respondas, no responda, bienvenid*, recordatorio,
+tu cita, spedito, spedita, in consegna, consegnato, in viaggio, il tuo pacco, la tua spedizione, nuovo accesso,
+conferma il tuo, il tuo account, termini di servizio, manutenzione, avviso, notifica, messaggio automatico,
+non rispondere, benvenut*, promemoria, is verzonden, onderweg, bezorgd, bezorger, je pakket*, uw pakket*, track trace,
+wachtwoord*, nieuwe aanmelding, bevestig je, je account, uw account, gebruiksvoorwaarden, onderhoud, storing,
+waarschuwing, melding, automatisch bericht, welkom bij, herinnering, a caminho, senha, sua conta, lösenord*, ditt paket,
+hasło, hasła, przesyłk*, paczka, palavra passe, foi enviad*, sua encomenda, twoje konto, har skickats, ditt konto,
+din konto, din pakke, pakken din, adgangskode*, passord*, salasana*
 """)
 
 WORK = Words("""
@@ -147,7 +153,7 @@ directeur, directrice, cordialement, reunión, proyecto*, presupuesto, contrato,
 llamada, colabora*, empresa, oficina, pedido, riunione, incontro, progett*, preventivo, contratto, proposta, allegato,
 scadenza, chiamata, azienda, ufficio, srl, vergadering, overleg, afspraak, offerte, voorstel, klant*, bijlage,
 samenwerking, opdracht*, planning, bedrijf, kantoor, collega*, reunião, projeto*, orçamento, möte*, offert, møde*,
-spotkani*, umow*, współprac*
+spotkani*, umow*, współprac*, em anexo, spotkanie, załącz*, wycen*, avtal*, aftale*, møte*, bifoga*, vedhæft*, vedlagt
 """)
 
 PRIVATE = Words("""
@@ -186,7 +192,8 @@ jouw, uw, você, din, ditt
 USE_THE_CODE = Words("""
 use code, with code, enter code, use the code, promo code, coupon code, discount code, voucher code, at checkout,
 gutscheincode, rabattcode, mit dem code, avec le code, code promo, con el código, usa el código, con il codice,
-usa il codice, codice sconto, kortingscode, met code, met de code
+usa il codice, codice sconto, kortingscode, met code, met de code, com o cupom, com o código, z kodem, kod rabatowy,
+rabattkod*, rabatkode*, med koden, alennuskoodi*
 """)
 
 FOOTER = Words("""
@@ -200,21 +207,24 @@ vous recevez ce, vous recevez cet, vous recevez cette, ne plus recevoir, darse d
 cancelar suscripción, cancelar la suscripción, el navegador, tu navegador, recibes este, disiscri*,
 annulla l iscrizione, annulla iscrizione, cancella iscrizione, cancellati, nel browser, ricevi questa, afmelden,
 uitschrijven, meld je af, schrijf je uit, in je browser, webversie, je ontvangt deze, u ontvangt deze, descadastr*,
-cancelar inscrição, avregistrera*, avsluta prenumeration*, afmeld, wypisz, отписаться, *配信停止*, *退订*
+cancelar inscrição, avregistrera*, avsluta prenumeration*, afmeld, wypisz, отписаться, *配信停止*, *退订*,
+cancelar subscrição, anular subscrição, zrezygnuj, wypisać, avprenumerera, frameld, meld deg av, avmeld*, peru tilaus,
+peruuta tilaus
 """)
 
 AUTOMATIC_SUBJECT = Words("""
 out of office, out of the office, automatic reply, auto reply, autoreply, undeliverable, undelivered mail,
 returned mail, delivery status notification, delivery failure, mail delivery failed, failure notice, read receipt,
 abwesenheitsnotiz, automatische antwort, unzustellbar, réponse automatique, absence du bureau, non remis,
-respuesta automática, fuera de la oficina, risposta automatica, fuori ufficio, automatisch antwoord, onbestelbaar
+respuesta automática, fuera de la oficina, risposta automatica, fuori ufficio, automatisch antwoord, onbestelbaar,
+resposta automática, automatyczna odpowiedź, autosvar, automatiskt svar, automatisk svar
 """)
 
 # The words below are looked for in the sender's name and the part of the address before the @.
 ROBOT_SENDER = Words("""
 *noreply*, no reply, *donotreply*, do not reply, bounce*, mailer, robot, bot, daemon, automat*, *system, no address,
 ne pas repondre, nepasrepondre, no responder, noresponder, non rispondere, keine antwort, niet beantwoorden,
-nao responda
+nao responda, *feeds, rss
 """)
 NOTICE_SENDER = Words("""
 alert*, notif*, notice*, security, account, accounts, verify, auth, status, monitor*, root, cron, admin*, postmaster,

@@ -9,17 +9,20 @@ from inboxos.extract.values.scan import all_spots
 
 _PHONE = re.compile(
     r"(?<![\w/+$€£#=-])(?<!\d[., ])(?:\(?\+\d{1,3}\)?[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
-    r"\d{1,12}(?:(?: ?[/-] ?|[ .\xa0])\d{1,9}){0,6}(?![\d@%]|[,:]\d| ?[€$£])"
+    r"\d{1,12}(?:(?: ?[/\u2010-\u2013-] ?|[ .\xa0\u202f])\d{1,9}){0,6}(?![\d@%]|[,:]\d| ?[€$£])"
 )
 _PHONE_SHAPE = re.compile(r"\(?\+|\(\d|0\d{1,4}\D|(?:1\D)?\d{3}\D\d{3}\D\d{4}$|[6-9]\d\d(?: \d{3} \d{3}|(?: \d\d){3})$")
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b(?!\1\d)|\d{4}-\d\d-\d\d\b")
 _PHONE_LABEL = Words("""
 tel*, *phone, ph, mobil*, mob, cell*, direct*, office, call, reach, fon, handy, durchwahl, erreich*, portable, fixe,
-joindre, móvil, tfno, tlf, llam*, chiam*, bel, bellen, bereikbaar, gsm, whatsapp, t, m, p, d, o, c
+joindre, móvil, tfno, tlf, llam*, chiam*, bel, bellen, bereikbaar, gsm, whatsapp, t, m, p, d, o, c, telemóvel, tlm,
+celular, kom, komórka, puh*, ring, växel, direkt*, ligne, dial
 """)
 _OTHER_LABEL = Words("""
 *fax, f, facsimile, iban, vat, ust, idnr, siret, siren, iva, cif, nif, kvk, btw, hrb, account, konto, order, invoice,
-id, ref, passcode, pin, tracking
+id, ref, passcode, pin, tracking, faks, nip, regon, krs, cnpj, nipc, cvr, org nr, orgnr, tunnus, bankgiro, abn,
+company no, company number, registered no, licence, license, conference line, conference call, dial in, dial in number,
+call in number, bridge, access code, po
 """)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}")
 

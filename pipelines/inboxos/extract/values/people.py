@@ -9,16 +9,21 @@ GREETING = re.compile(
     r"(?i)(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|hallo|liebe[rs]?|sehr geehrter?|guten (?:tag|morgen)"
     r"|moin|servus|bonjour|bonsoir|salut|ch[eè]re?|madame|monsieur|hola|estimad[oa]s?|buen[oa]s \w+|ciao|buongiorno"
     r"|buonasera|gentile|egregi[oa]|car[oa]|salve|beste|geachte|hoi|dag|goede(?:morgen|middag)|olá|prezad[oa]|hej"
-    r"|dzień dobry)\b[^\n,!:]{0,40}(?:[,!:]|$)\s*|(?-i:[A-Z][a-z]{1,15})(?:[,:]| ?-+)(?:\n|$)",
+    r"|dzień dobry|szanown[iay]|cześć|witam|bom dia|boa tarde|hei|kære)"
+    r"\b[^\n,!:]{0,40}(?:[,!:]|$)\s*|(?-i:[A-Z][a-z]{1,15})(?:[,:]| ?-+)(?:\n|$)",
     re.MULTILINE,
 )
 _CLOSING = Words("""
 regards, best, best wishes, all the best, thanks, thank you, many thanks, cheers, sincerely, yours, warmly, talk soon,
 speak soon, *gruss, *grüsse, grüssen, mfg, vg, lg, danke, vielen dank, cordialement, bien à vous, salutations, merci,
 bonne journée, à bientôt, saludo*, atentamente, gracias, abrazo, saluti, cordialmente, grazie, a presto, groet*, mvg,
-bedankt, cumprimentos, atenciosamente, hälsningar, hilsen, pozdrawiam
+bedankt, cumprimentos, atenciosamente, hälsningar, hilsen, pozdrawiam, obrigad*, abraço*, pozdrowienia, poważaniem, mvh,
+vänligen, terveisin, thx, br, rgds
 """)
-_PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "la", "le", "du", "ter", "ten", "y", "al"}
+_PARTICLES = {
+    *("van", "von", "de", "der", "den", "del", "della", "di", "da", "la", "le", "du", "ter", "ten", "y", "al"),
+    *("do", "dos", "das", "af"),
+}
 _TITLE = re.compile(r"(?i)^(?:(?:dr|prof|mr|mrs|ms|ing|dott|avv)\.? )+")
 _DEPARTMENT = re.compile(
     r"(?i)(?:[ |-]{1,3}(?:newsletters?|alerts|offers|deals|team|marketing|angebote|ofertas)){1,3}$"
