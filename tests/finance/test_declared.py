@@ -101,3 +101,42 @@ def test_json_ld_and_microdata_have_one_shape():
     assert (
         find_things(broken + json_ld({"@context": "https://schema.org", "@graph": [thing]}) + microdata) == [thing] * 2
     )
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        f"<StandardBusinessDocument><StandardBusinessDocumentHeader/>{UBL}</StandardBusinessDocument>",
+        UBL.replace("<Invoice ", "<SelfBilledInvoice ").replace("</Invoice>", "</SelfBilledInvoice>"),
+        UBL.replace("<DocumentCurrencyCode>EUR</DocumentCurrencyCode>", "").replace(
+            "<TaxInclusiveAmount>", '<TaxInclusiveAmount currencyID="EUR">'
+        ),
+        CII.replace("119.00", "119.000000000000").replace(">380<", ">389<"),
+        CII.replace("<GrandTotalAmount>", '<GrandTotalAmount currencyID="GBP">1</GrandTotalAmount><GrandTotalAmount>'),
+        CII.replace("<GrandTotalAmount>119.00</GrandTotalAmount>", "").replace("69.00", "119.00"),
+    ],
+    ids=["envelope", "self-billed", "currency on the amount", "many decimals", "two currencies", "only the sum due"],
+)
+def test_other_shapes_of_an_e_invoice_give_the_same_row(xml):
+    assert summary(row_of(files={"data.xml": xml.encode()})) == INVOICE
+
+
+@pytest.mark.parametrize("code", ["380", "381", "384"])
+def test_a_negative_total_is_a_refund(code):
+    xml = CII.replace(">380<", f">{code}<")
+    for amount in ("100.00", "19.00", "119.00"):
+        xml = xml.replace(f">{amount}<", f">-{amount}<")
+    row = row_of(files={"data.xml": xml.encode()})
+    assert (row["Kind"], row["Amount"], row["Spend"], row["Needs_Review"]) == ("refund", "119.00", "-119.00", False)
+
+
+def test_a_page_that_shows_what_is_left_after_a_deposit_agrees_with_its_data():
+    assert summary(row_of(pages=[page(f"{PRINTED}\nAnzahlung  50,00 €\nZahlbetrag  69,00 €", xml=CII)])) == INVOICE
+
+
+@pytest.mark.parametrize("in_one_file", [True, False])
+@pytest.mark.parametrize(("right", "wrong"), [("119", "238"), ("€", "CHF"), ("03.02.", "17.02.")])
+def test_a_page_that_differs_from_the_data_gives_one_flagged_row(right, wrong, in_one_file):
+    text = PRINTED.replace(right, wrong)
+    pages = [page(text, xml=CII)] if in_one_file else [page(text), page("", "data.xml", xml=CII)]
+    assert summary(row_of(pages=pages)) == f"{INVOICE} ?"

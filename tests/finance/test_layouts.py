@@ -21,3 +21,9 @@ def test_an_invoice_is_read_alike_in_a_mail_and_as_a_loose_file(expected, text):
 @pytest.mark.parametrize(("expected", "text"), cases("mails.txt"))
 def test_a_mail_is_read(expected, text):
     assert " && ".join(map(summary, rows_of(*text.split("\n", 1)))) == expected
+
+
+@pytest.mark.parametrize(("place", "text"), cases("doubtful.txt"))
+def test_what_the_rules_cannot_settle_is_flagged(place, text):
+    rows = rows_of(pages=[page(text)]) if place == "file" else rows_of(*text.split("\n", 1))
+    assert [row["Needs_Review"] for row in rows] == [True]

@@ -16,9 +16,14 @@ def test_spellings_of_one_name_are_one_counterparty(name):
     assert tidy_name(name) == "Apple"
 
 
-@pytest.mark.parametrize("name", ["IBM", "eBay", "Supplier Ltd", "Marks & Spencer"])
+@pytest.mark.parametrize("name", ["IBM", "Anxiety UK", "Bank of Leeds", "Supplier Ltd", "Marks & Spencer"])
 def test_other_names_are_left_alone(name):
     assert tidy_name(name) == name
+
+
+@pytest.mark.parametrize("name", ["PayMate", "eKite", "JMR Tools", "Bank of Leeds", "O'Neill's", "Sky"])
+def test_the_case_of_a_name_does_not_make_another_counterparty(name):
+    assert tidy_name(name) == tidy_name(name.upper()) == tidy_name(name.lower())
 
 
 @pytest.mark.parametrize(

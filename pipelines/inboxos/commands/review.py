@@ -8,17 +8,9 @@ from inboxos.commands.typed import typed_cell
 from inboxos.common import Installation
 from inboxos.deliver.base import StoredRow, Table
 from inboxos.errors import RefusedError
-from inboxos.extract.finance.reader import _spend
+from inboxos.extract.finance.spend import SPEND_INPUTS, spend_for
 from inboxos.modules import Field, Module
 from inboxos.rows import Cell, Cells, FieldType
-
-SPEND_INPUTS = ("Amount", "Kind", "Direction", "Duplicate_Of")
-_NO_SPEND_INPUTS = dict.fromkeys(SPEND_INPUTS)
-
-
-def spend_for(cells: Cells) -> str | None:
-    """The Spend that the reader would give a real charge with these cells. Their Amount must be a number, or empty."""
-    return None if cells.get("Duplicate_Of") else _spend(_NO_SPEND_INPUTS | cells)
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from inboxos.commands.report.sheets import Entry, Listing, Row, Sheet, money
-from inboxos.commands.review import spend_for
+from inboxos.extract.finance.spend import spend_for
 
 ALL_YEARS = "All"
 UNDATED = "Undated"

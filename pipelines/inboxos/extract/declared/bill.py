@@ -25,7 +25,7 @@ def state(fact: str, name: str, text: str) -> Stated | None:
     text = " ".join(text.split())
     value = text
     if fact in ("total", "net", "tax", "rounding"):
-        value = str(Decimal(text)) if re.fullmatch(r"[-+]?\d{1,15}(\.\d{1,10})?", text) else ""
+        value = str(Decimal(text)) if re.fullmatch(r"[-+]?(?=\.?\d)\d{0,15}(\.\d{0,20})?", text) else ""
     elif fact in ("date", "due"):
         value = _date(text)
     elif fact == "currency":

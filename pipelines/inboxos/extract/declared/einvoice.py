@@ -15,7 +15,7 @@ def _cii(document: str, agreement: str, settlement: str, sums: str) -> dict[str,
         "invoice": (f"{document}/ID",),
         "date": (f"{document}/IssueDateTime/DateTimeString", f"{document}/IssueDateTime"),
         "currency": (f"*/{settlement}/InvoiceCurrencyCode",),
-        "total": (f"*/{settlement}/{sums}/GrandTotalAmount",),
+        "total": (f"*/{settlement}/{sums}/GrandTotalAmount", f"*/{settlement}/{sums}/DuePayableAmount"),
         "net": (f"*/{settlement}/{sums}/TaxBasisTotalAmount",),
         "tax": (f"*/{settlement}/{sums}/TaxTotalAmount",),
         "rounding": (f"*/{settlement}/{sums}/RoundingAmount",),
@@ -66,6 +66,8 @@ _PATHS_BY_ROOT = {
     ),
     "Invoice": _UBL,
     "CreditNote": _UBL,
+    "SelfBilledInvoice": _UBL,
+    "SelfBilledCreditNote": _UBL,
 }
 # Document types, from the code list UNTDID 1001.
 _KINDS = {**dict.fromkeys(("81", "83", "261", "262", "296", "308", "381", "396", "532"), "refund"), "325": "quote"}
@@ -79,6 +81,8 @@ def read_einvoice(xml: str) -> Bill | None:
         return None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
+    if root.tag == "StandardBusinessDocument" and len(root):
+        root = root[-1]  # Peppol's envelope.
     # Early ZUGFeRD 1 files have other names for the root.
     paths = _PATHS_BY_ROOT.get(root.tag if root.find("HeaderExchangedDocument") is None else "CrossIndustryDocument")
     if paths is None:
@@ -87,10 +91,15 @@ def read_einvoice(xml: str) -> Bill | None:
     facts = {fact: stated for fact in paths if (stated := _first(root, fact, paths[fact], currency))}
     if "total" not in facts:
         return None
+    # An amount's own currency outweighs the document's.
+    totals = [each for path in paths["total"] for each in root.iterfind(path)]
+    units = [each.get("currencyID", currency) for each in totals]
+    if currency not in units and (unit := state("currency", "currencyID", units[0])):
+        facts["currency"] = unit
     code = facts.pop("type", Stated("", "")).value
     facts.pop("items", None)
     return Bill(
-        kind="refund" if root.tag == "CreditNote" else _KINDS.get(code, "invoice"),
+        kind="refund" if root.tag.endswith("CreditNote") else _KINDS.get(code, "invoice"),
         facts=facts,
         items=tuple(" ".join(item.text.split()) for item in root.iterfind(paths["items"][0]) if item.text),
     )

@@ -1,15 +1,17 @@
 """Whether the amounts around a total add up to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from inboxos.extract.finance.roles import Figure, Role
 
 _MOST_PARTS = 9  # More would add up to nearly anything by chance.
 _NEAR = 30  # Lines.
 _MOST_ITEMS = 200
+_LONGEST_RUN = 6
 _ROUNDING = (Decimal(0), Decimal("0.01"), Decimal("-0.01"))
-_SIGNS = {Role.NET: (1,), Role.TAX: (1,), Role.CHARGE: (1,), Role.DISCOUNT: (-1,), Role.PREPAID: (-1,)}
+_SIGNS = {Role.NET: (1,), Role.TAX: (1,), Role.CHARGE: (1,), Role.DISCOUNT: (-1,), Role.PREPAID: (-1, 1)}
 
 
 def _signs(figure: Figure) -> tuple[int, ...]:
@@ -18,6 +20,14 @@ def _signs(figure: Figure) -> tuple[int, ...]:
         if figure.candidate.value.startswith("-") and figure.role is not Role.TAX
         else _SIGNS.get(figure.role, (1, -1))
     )
+
+
+def is_deduction(figure: Figure) -> bool:
+    return _signs(figure)[0] < 0
+
+
+def _step(figure: Figure) -> Decimal:
+    return -figure.size if is_deduction(figure) else figure.size
 
 
 def _sums(start: Decimal, parts: Sequence[Figure]) -> set[Decimal]:
@@ -36,6 +46,7 @@ def _parts(figures: Sequence[Figure], base: Figure, total: Figure) -> list[Figur
         if figure.size
         and figure is not base
         and figure.size != total.size
+        and (figure.size != base.size or figure.role in (Role.NET, Role.CHARGE))
         and abs(figure.line - total.line) <= _NEAR
         and (figure.role in _SIGNS or base.line <= figure.line <= total.line)
     ]
@@ -50,6 +61,24 @@ def leads_to(base: Figure, total: Figure, figures: Sequence[Figure]) -> bool:
         return any(abs(start + part.size - total.size) <= _ROUNDING[1] for part in parts) or start == total.size
     sums = _sums(start, parts)
     return any(total.size + error in sums for error in _ROUNDING)
+
+
+def running_sums(start: Figure, figures: Sequence[Figure]) -> Iterator[tuple[Figure, Decimal]]:
+    """The last amount of each of the next lines, with what `start` and all of them so far come to."""
+    below = {each.line: each for each in figures if 0 < each.line - start.line <= _NEAR and each.size}
+    value = start.size
+    for figure in list(below.values())[:_LONGEST_RUN]:
+        value += _step(figure)
+        yield figure, value
+
+
+def goes_on_to(total: Figure, figures: Sequence[Figure]) -> Figure | None:
+    """An amount with an unknown label that the total and the lines below it come to."""
+    for (before, value), (figure, _) in pairwise(running_sums(total, figures)):
+        is_open = total.role is not Role.GRAND or before.role in (Role.TAX, Role.CHARGE)
+        if is_open and figure.role is Role.UNKNOWN and figure.size == value != total.size:
+            return figure
+    return None
 
 
 def nets_before(total: Figure, figures: Sequence[Figure]) -> list[Figure]:
@@ -68,7 +97,7 @@ def adds_up(total: Figure, figures: Sequence[Figure]) -> bool:
     sums = {Decimal(0)}
     for figure in reversed(above[-_MOST_ITEMS:]):
         if figure.role in (Role.UNKNOWN, Role.CHARGE, Role.DISCOUNT, Role.TAX) or figure.size != total.size:
-            step = -figure.size if _signs(figure) == (-1,) else figure.size
+            step = _step(figure)
             # Tax may be on top of the prices or within them.
             sums = {value + step for value in sums} | (sums if figure.role is Role.TAX and len(sums) < 8 else set())
             if total.size in sums:

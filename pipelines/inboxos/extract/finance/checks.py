@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from inboxos.extract.finance.arithmetic import nets_before
+from inboxos.extract.finance.arithmetic import adds_up, nets_before
 from inboxos.extract.finance.roles import Figure, Role
 from inboxos.extract.finance.taxes import taxes_in
-from inboxos.extract.finance.words.amounts import CARRIED, INCLUDING, OF_WHICH
+from inboxos.extract.finance.words.amounts import CARRIED, INCLUDING, OF_WHICH, REFUNDED, TOTAL
 from inboxos.extract.finance.words.papers import HEDGES
 from inboxos.extract.values.labels import fold
 
 MISMATCH = "The subtotal, tax and charges do not add up to the total."
+_LARGER = "There is a larger amount than the total."
 _INCLUDED = INCLUDING + OF_WHICH
 
 
@@ -27,6 +28,18 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
         return "The amount includes an earlier balance."
     if _lacks_tax(best, figures):
         return "The total may be without tax."
+    tendered = {best.size + each.size for each in figures if each.role is Role.IRRELEVANT}  # With the change.
+    larger = [
+        each
+        for each in figures
+        if each.size > best.size
+        and each.role in (Role.UNKNOWN, Role.NET, Role.TAX)
+        and not each.in_prose
+        and each.size not in tendered
+    ]
+    # The sum of a section adds up too. In a mail, though, what follows the total is mostly advertising.
+    if best.role is Role.TOTAL and candidate.passage.part != "body" and any(each.line > best.line for each in larger):
+        return _LARGER
     if proven:
         return ""
     if nets_before(best, figures) and best.role not in (Role.REFUNDED, Role.CLOSING):
@@ -38,12 +51,35 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
     is_plain = best.role in (Role.TOTAL, Role.AMOUNT, Role.BALANCE) or (
         best.in_prose and best.role is not Role.REFUNDED
     )
-    if is_plain and any(
-        each.size > best.size and each.role in (Role.UNKNOWN, Role.NET, Role.TAX) and not each.in_prose
-        for each in figures
-    ):
-        return "There is a larger amount than the total."
+    if is_plain and larger:
+        return _LARGER
+    if best.role in (Role.AMOUNT, Role.BALANCE) and sizes[best.size] < 2 and len(sizes) > 1:
+        return "The amount is not called a total, and nothing confirms it."
     return candidate.doubt
+
+
+def doubt_by_kind(best: Figure, leaders: Sequence[Figure], figures: Sequence[Figure], kind: str) -> str:
+    """Why a total with such a label may not be the one that this kind of paper is about, or nothing."""
+    roles = {each.role for each in figures if each.size == best.size}
+    is_whole = bool(roles & {Role.GRAND, Role.TOTAL})
+    if kind == "refund" and best.candidate.passage.part == "body":
+        if Role.REFUNDED not in roles and any(each.size < best.size for each in leaders):
+            return "The total may be that of the purchase."
+        parts = [each for each in figures if not each.in_prose and REFUNDED.within(fold(each.candidate.label))]
+        is_summed = any(
+            each.in_prose or TOTAL.within(fold(each.candidate.label)) for each in figures if each.size == best.size
+        )
+        if len(parts) > 1 and not (is_summed or adds_up(best, figures)):
+            return "It lists the parts of a refund, and no sum."
+    if kind == "payment" and Role.PAID not in roles and any(each.role is Role.PAID for each in leaders):
+        return "The payment is not the total."
+    if kind != "invoice" or is_whole:
+        return ""
+    if any(each.role is Role.PREPAID and each.size for each in figures):
+        return "The amount may be what is left after a deposit."
+    if best.role is Role.PAID and not adds_up(best, figures) and len({each.size for each in figures}) > 1:
+        return "The amount is a payment, which may be for an earlier bill."
+    return ""
 
 
 def _lacks_tax(total: Figure, figures: Sequence[Figure]) -> bool:

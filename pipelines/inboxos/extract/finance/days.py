@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.kinds import kind_in
+from inboxos.extract.finance.kinds import PRICED, kind_in
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words import facts as words
 from inboxos.extract.values.candidate import Candidate
@@ -14,7 +14,14 @@ from inboxos.extract.values.labels import fold
 from inboxos.extract.values.layout import lines_of
 
 _NEAREST = 6  # Words before a date that may tell what it is.
+_DAY = timedelta(days=1)
 _RECENT = timedelta(days=7)
+_MONTH = timedelta(days=31)
+_HEAD = 6  # Lines with text.
+_TOWN = re.compile(r"(?:Fait à )?[A-ZÀ-Ý][^\d,:]{2,25},(?: (?:den|am|le|a|il|lì|dnia|dn\.))?")  # Bremen, den 3. Mai
+_RANGE = re.compile(r"(?:[-–]|to|al|au|bis|t/m|tot) ?\d+[./-]")
+_CLOCK = re.compile(r"\b\d\d?[:h]\d\d\b")
+_YEAR = re.compile(r"(?:\d{4}|[./-]\d\d?[./-]\d\d|[A-Za-z]-\d\d)$")
 _BY_PRECEDENCE = (
     (words.ISSUED, "issued"),
     (words.DUE_ON, "due"),
@@ -34,6 +41,8 @@ _ORDER_BY_KIND = {
 
 def _role_of(label: str) -> str:
     near = fold(label).split()[-_NEAREST:]
+    if words.OTHER_PAPER.within(" ".join(near[-4:])):
+        return "other"
     # The words closest to the date speak first, as in "date of invoice 1 May, due date".
     for text in (" ".join(near[-2:]), " ".join(near)):
         if role := next((role for names, role in _BY_PRECEDENCE if names.within(text)), ""):
@@ -46,32 +55,59 @@ def _role_of(label: str) -> str:
     return ""
 
 
-def _role(day: Candidate) -> str:
-    if re.match(r"[-–] ?\d+[./-]", day.after) or re.fullmatch(r".*\d ?[-–]", day.label):
+def _role(day: Candidate, total: Candidate | None) -> str:
+    if _RANGE.match(day.after) or re.fullmatch(r".*\d ?[-–]", day.label):
         return "other"  # One end of a period.
-    return _role_of(day.label) or _role_of(day.heading)
+    lines = lines_of(day.passage.text)
+    line = lines[day.line][:400]
+    label = lines[day.line - 1][-80:] + day.label if day.label.startswith("/") else day.label
+    if "/" in label and any(_role_of(name) == "issued" for name in label.split("/")[-2:]):
+        return "issued"  # Invoice date / Delivery date
+    role = _role_of(label) or _role_of(day.heading)
+    if role == "date" and day.label not in line and PRICED.search(line[-30:]):
+        return "listed"  # The first of a column, which may be the day of one item.
+    if not role and day.passage.part != "body" and _TOWN.fullmatch(day.label) and day.label in line and not day.after:
+        return "date"
+    is_with_total = total is not None and (total.passage, total.line) == (day.passage, day.line)
+    return "paid" if not role and is_with_total and words.ON.gap(fold(day.label)) == 0 else role
 
 
-def find_days(paper: Paper, days: Sequence[Candidate], kind: str) -> tuple[Finding, Finding]:
+def find_days(
+    paper: Paper, days: Sequence[Candidate], kind: str, total: Candidate | None = None
+) -> tuple[Finding, Finding]:
     """Date and Due_Date."""
     by_role: dict[str, list[Candidate]] = {}
     for day in days:
-        role = _role(day)
-        is_to_come = role in ("paid", "dated", "credited") and _is_after_mail(day)
+        role = _role(day, total)
+        is_to_come = role in ("", "listed", "paid", "dated", "credited") and _is_after_mail(day)
         by_role.setdefault("other" if is_to_come else role, []).append(day)
-    labelled = next((by_role[role] for role in _ORDER_BY_KIND.get(kind, _ORDER) if role in by_role), [])
-    loose = [day for day in by_role.get("", []) if _stands_alone(day)]
+    role = next((role for role in _ORDER_BY_KIND.get(kind, _ORDER) if role in by_role), "")
+    if role:
+        own = _labelled(by_role[role], days)
+    else:
+        own = _unlabelled(paper, by_role.get("listed", []), by_role.get("", []), days)
     related = [day for role in ("issued", "dated", "paid", "ordered") for day in by_role.get(role, [])]
-    own = _labelled(paper, labelled, days) if labelled else _unlabelled(paper, loose, days)
-    if own.is_fallback and related and kind == "invoice" and related[0].value != own.value:
-        own = Finding(related[0], own.options, "It gives the date of the order or payment, but not its own.")
+    if (
+        own.is_fallback
+        and related
+        and kind not in ("refund", "reminder")
+        and own.value not in [day.value for day in related]
+    ):
+        best = related[0] if kind == "invoice" or paper.is_file else own.best
+        own = Finding(best, (*related, *own.options), "It gives the date of an order or a payment, but not its own.")
+    elif kind == "refund" and role == "date" and own.best and not paper.is_file and _age(own.best) > _DAY:
+        own = replace(own, doubt="The date may be that of the purchase.")
     return own, _due(by_role.get("due", []), own)
+
+
+def _age(day: Candidate) -> timedelta:
+    """How long before the mail it is."""
+    return day.passage.sent - date.fromisoformat(day.value) if day.passage.sent else timedelta(0)
 
 
 def _is_after_mail(day: Candidate) -> bool:
     """A day later is no later: the mail's clock may be in another time zone."""
-    sent = day.passage.sent
-    return sent is not None and date.fromisoformat(day.value) > sent + timedelta(days=1)
+    return _age(day) < -_DAY
 
 
 def _stands_alone(day: Candidate) -> bool:
@@ -86,35 +122,52 @@ def _readings(day: Candidate) -> tuple[Candidate, ...]:
     return tuple(replace(day, value=other) for other in day.others)
 
 
-def _labelled(paper: Paper, found: list[Candidate], days: Sequence[Candidate]) -> Finding:
-    best, sent = found[0], paper.passage.sent
-    doubt = best.doubt
+def _labelled(found: list[Candidate], days: Sequence[Candidate]) -> Finding:
+    best, doubt = found[0], found[0].doubt
     # The same day may be written out elsewhere, as in the subject.
     if plain := next(
         (day for day in days if not day.doubt and doubt and day.value in (best.value, *best.others)), None
     ):
         best, doubt = replace(best, value=plain.value, others=()), ""
-    elif other := next((day for day in found if day.value != best.value and day.label == best.label), None):
+    elif other := next((day for day in found if best.value not in (day.value, *day.others)), None):
         doubt = f"There is more than one date: {best.value} and {other.value}."
-    if sent and date.fromisoformat(best.value) > sent + _RECENT:
+    if _age(best) < -_RECENT:
         doubt = doubt or "The date is later than the mail."
     return Finding(best, (*_readings(best), *days[:10]), doubt)
 
 
-def _unlabelled(paper: Paper, loose: list[Candidate], days: Sequence[Candidate]) -> Finding:
+def _unlabelled(paper: Paper, listed: list[Candidate], unknown: list[Candidate], days: Sequence[Candidate]) -> Finding:
+    """With no label, a date is trusted for its place at the head of a mail, or because no other can be meant."""
     sent = None if paper.is_forward else paper.passage.sent
-    past = [day for day in loose if not _is_after_mail(day)]
     mailed = paper.quote(sent.isoformat(), place="Date header") if sent else None
-    options = (*(_readings(past[0]) if past else ()), *days[:10], *filter(None, [mailed]))
-    if not past:
-        doubt = "" if mailed and not paper.is_file else "No date was found in it."
-        return Finding(mailed, options, doubt, is_fallback=True)
-    best = past[0]
-    is_recent = sent is not None and sent - date.fromisoformat(best.value) <= _RECENT
-    is_only = paper.is_file and len({day.value for day in past}) == 1
-    if is_recent or is_only:
+    if mailed and not paper.is_file:
+        if stamp := next(filter(_is_stamp, unknown[:5]), None):
+            return Finding(stamp, (*_readings(stamp), *days[:10], mailed), stamp.doubt)
+        listed = [day for day in listed if _age(day) >= timedelta(0)]
+        unknown = [day for day in unknown if timedelta(0) <= _age(day) <= _MONTH]
+    loose = [*listed, *filter(_stands_alone, unknown)]
+    values = {day.value for day in (*listed, *unknown)}
+    options = (*(_readings(loose[0]) if loose else ()), *days[:10], *filter(None, [mailed]))
+    unsure = "It does not say which date is its own."
+    if not loose:
+        is_plain = mailed and not paper.is_file and (not values or mailed.value in values)
+        doubt = "" if is_plain else unsure if values else "No date was found in it."
+        best = unknown[0] if unknown and paper.is_file else mailed
+        return Finding(best, options, doubt, is_fallback=best is mailed)
+    best = max(loose, key=lambda day: day.value) if listed else loose[0]  # An account closes with its last entry.
+    is_only = len(values) == 1 and (paper.is_file or bool(listed))
+    if is_only or (mailed and best.value == mailed.value):
         return Finding(best, options, best.doubt)
-    return Finding(best if paper.is_file else mailed or best, options, "It does not say which date is its own.")
+    return Finding(best if paper.is_file or _age(best) <= _RECENT else mailed or best, options, unsure)
+
+
+def _is_stamp(day: Candidate) -> bool:
+    """Whether it stands in full at the head of a mail, and is recent or has a time of day."""
+    above = lines_of(day.passage.text)[: day.line]
+    if sum(bool(line.strip()) for line in above) >= _HEAD or not (_stands_alone(day) and _YEAR.search(day.words)):
+        return False
+    is_recent = timedelta(0) <= _age(day) <= _RECENT
+    return not day.label.endswith(":") and (is_recent or bool(_CLOCK.search(day.after)))
 
 
 def _due(found: list[Candidate], own: Finding) -> Finding:

@@ -17,9 +17,10 @@ from inboxos.extract.values.people import domain_name
 _MOST_LINES = 400
 _COMPANY = re.compile(
     r"(?<![\w@./-])(?:[^\W_a-z][\w&'’.-]{0,30},? (?:(?:&|and|und|of|et|y|de|del|des|du|di|van|der|la|le) ){0,2}){1,5}?"
-    rf"{LEGAL_FORM}(?![\w-]|\.? (?:GST|VAT|[Tt]ax)\b)"
+    rf"(?:[-–] )?{LEGAL_FORM}(?![\w-]|\.? (?:GST|VAT|[Tt]ax)\b)"
 )
 _DOMAIN = re.compile(r"(?i)(?:@|www\.|https?://)((?:[a-z0-9-]{1,40}\.){1,4}[a-z]{2,10})\b")
+_ADDRESSEE = re.compile(r"(?:[A-Z]\.|Mrs?\.?|Ms\.?|Herrn?|Frau|Mme|Monsieur|Madame|Dhr\.|Mevr\.|Sra?\.)(?: |$)")
 _PIECES = re.compile(r" [-–|·•●] |, |: ")
 _NO_NAME = BUYER + SELLER + DATE + Words("page, seite, pagina, página, original, copy, kopie, tel, phone, name, total")
 
@@ -78,6 +79,7 @@ def issuers_of(paper: Paper) -> list[Candidate]:
         for cell in cells
         for match in _COMPANY.finditer(cell)
         if not BANK.within(fold(cell[: match.end()][-50:]))
+        and not match[0].split()[-2].isdigit()  # 1234 AB: a postcode.
     ]
     for name in dict.fromkeys(name for _, name in companies):
         places = [number for number, other in companies if other == name][:9]
@@ -85,7 +87,7 @@ def issuers_of(paper: Paper) -> list[Candidate]:
         registered = any(REGISTER.within(fold(" ".join(lines[place]))) for place in places)
         vote(name, 3 + (len(places) > 1) + 3 * at_foot + 3 * registered)
     heads = [piece for cells in lines[:6] for cell in cells if _is_name(piece := _PIECES.split(cell)[0])]
-    for head in heads[:1]:
+    for head in [head for head in heads if not _ADDRESSEE.match(head)][:1]:
         vote(head, 2)
     _vote_by_domain(paper, lines, names, scores)
     for buyer in list(named_after(paper, BUYER))[:4]:

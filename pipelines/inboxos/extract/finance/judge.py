@@ -11,8 +11,10 @@ from inboxos.extract.finance.words import papers as words
 from inboxos.extract.values.labels import fold
 from inboxos.extract.values.people import looks_like_a_person
 
-_HINTS = words.DEALING + words.WAITING + ANY_KIND + amounts.GRAND + amounts.TOTAL
+_HINTS = words.DEALING + words.WAITING + words.NUMBERED + ANY_KIND + amounts.GRAND + amounts.TOTAL
 _MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|EUR|USD|CHF|GBP|JPY|KWD|Rs)\b")
+_MOVED = (Role.PAID, Role.REFUNDED)
+_OPENING = 500  # Characters.
 _LONG_MAIL = 6_000  # Characters. A notice that an invoice is waiting is short.
 
 
@@ -26,7 +28,7 @@ def is_worth_reading(paper: Paper) -> bool:
 
 
 def judge(
-    paper: Paper, title: Title, total: Figure | None, *, has_number: bool, is_proven: bool
+    paper: Paper, title: Title, total: Figure | None, *, has_number: bool, is_proven: bool, is_priced: bool
 ) -> tuple[Likelihood, str]:
     """The likelihood, and why a "maybe" is no more than that.
 
@@ -45,18 +47,30 @@ def judge(
     if words.ADVERT.within(subject) and (is_vague or title.kind == "refund") and not (tabled and has_number):
         return _maybe(tabled and phrases > 1, "It may be an advertisement.")
     if total is None:
+        is_notice = not (paper.is_file or paper.is_talk or looks_like_a_person(paper.sender))
+        if is_notice and has_number and is_priced and not words.MAILING.within(paper.folded):
+            return "maybe", ""
         return _without_total(paper, title, phrases, has_number)
     if paper.is_talk and not paper.is_file:
         return _maybe(signs - tabled >= 3, "It is a reply that speaks of money.")
-    if words.NOT_CHARGED.within(subject) and is_vague:
+    is_void = not paper.is_file and words.VOID.within(paper.folded[:_OPENING])
+    if is_void or (words.NOT_CHARGED.within(subject) and is_vague):
         return _maybe(signs >= 2, "The money may not have been charged.")
     # People write of other people's invoices, and add up costs, in their own words.
     is_chat = not paper.is_file and looks_like_a_person(paper.sender) and not (tabled and (has_number or named == 2))
     is_backed = has_number or (phrases > 0 and named > 0) or (tabled and (phrases > 1 or named + is_proven >= 2))
-    if signs >= 3 and is_backed and (named or tabled) and not is_chat:
+    is_deal = phrases > 0 or paper.is_file or amounts.PAID.within(fold(total.candidate.label))
+    is_aimless = not has_number and not paper.is_file and _may_be_for_anyone(paper, total)
+    if signs >= 3 and is_backed and (named or (tabled and is_deal)) and not is_chat and not is_aimless:
         return "yes", ""
-    is_hinted = (named == 2 and not paper.is_file) or (tabled and has_number) or (named > 0 and total.role is Role.PAID)
+    is_hinted = (named == 2 and not paper.is_file) or (tabled and has_number) or (named > 0 and total.role in _MOVED)
     return _maybe(signs >= 3 or is_hinted, "It may not be a receipt or an invoice.")
+
+
+def _may_be_for_anyone(paper: Paper, total: Figure) -> bool:
+    """Whether it is a mailing, or its total stands in a sentence that speaks to nobody, as in a story."""
+    sentence = fold(f"{total.candidate.label} {total.candidate.after}")
+    return words.MAILING.within(paper.folded) or (total.in_prose and not words.ADDRESSING.within(sentence))
 
 
 def _maybe(is_likely: bool, reason: str = "") -> tuple[Likelihood, str]:

@@ -1,7 +1,7 @@
 """What a paper calls itself, and what it was spent on."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.papers import Paper
@@ -23,7 +23,7 @@ _KINDS = {
 }
 ANY_KIND = Words(phrase for kind, names in _KINDS.items() if kind != "quote" for phrase in names.phrases)
 _HEAD_LINES = 60
-_PRICED = re.compile(r"\t.{0,6}\d[\d., ]*[.,]\d\d(?![.\d])(?<!\d\d\.\d\d\.\d\d).{0,4}$")  # A table's row is no heading.
+PRICED = re.compile(r"\t.{0,6}\d[\d., ]*[.,]\d\d(?![.\d])(?<!\d\d\.\d\d\.\d\d).{0,4}$")  # A table's row is no heading.
 _OPENING = 600  # Characters.
 # Bill is a name and a law too, so it needs a word that makes it a debt.
 _NOT_A_DEBT = re.compile(r"\bbill\b(?! (?:is|for|no|number|date|period|summary|amount|due|from|payment)\b)")
@@ -57,7 +57,9 @@ def title_of(paper: Paper) -> Title:
         opening = _opening(paper)
         # A subject such as "Your order 123" may stand over the news of a refund.
         titles = (
-            opening if opening.kind == "refund" and subject.kind in ("order", "payment") else subject,
+            replace(opening, is_own=True)
+            if opening.kind == "refund" and subject.kind in ("order", "payment")
+            else subject,
             opening,
             _heading(paper),
         )
@@ -68,8 +70,9 @@ def _opening(paper: Paper) -> Title:
     """What the first sentences of a mail say has happened."""
     for sentence in re.split(r"\n|(?<=[.!?]) ", paper.passage.text[:_OPENING]):
         kind = kind_in(sentence)
+        is_done = any(map(str.isdigit, sentence)) or words.REFUNDING.within(fold(sentence))
         if kind in ("payment", "order", "receipt") or (
-            kind == "refund" and any(map(str.isdigit, sentence)) and not words.CONDITIONS.within(fold(sentence))
+            kind == "refund" and is_done and not words.CONDITIONS.within(fold(sentence))
         ):
             return Title(kind, sentence)
     return Title("")
@@ -79,7 +82,7 @@ def _heading(paper: Paper) -> Title:
     """The first short cell that names a kind. A bare name beats one with a number, and that a label."""
     found: list[tuple[bool, bool, Title]] = []
     lines = [line for line in lines_of(paper.passage.text)[: 4 * _HEAD_LINES] if line.strip()][:_HEAD_LINES]
-    lines = [line for line in lines if not _PRICED.search(line[-30:])]
+    lines = [line for line in lines if not PRICED.search(line[-30:])]
     for cell in (cell for line in lines for cell in cells_of(line[:400]) if len(cell) < 70):
         text = cell.replace(" ", "") if re.fullmatch(r"(?:\w ){4,}\w", cell) else cell
         folded = fold(text)

@@ -55,9 +55,8 @@ def _is_same(first: DraftRow, second: DraftRow) -> bool:
         return first.declared != second.declared
     shared = _numbers(first) & _numbers(second)
     if first.size != second.size:
-        return bool(shared & _numbers(first, "invoice") and first.is_file != second.is_file) or (
-            bool(shared) and second.size is None
-        )
+        is_other_form = first.is_file != second.is_file or first.declared != second.declared
+        return bool(shared & _numbers(first, "invoice") and is_other_form) or (bool(shared) and second.size is None)
     if not (first.is_file and second.is_file):
         return True
     parties = [name_key(row["Counterparty"].value or "") for row in (first, second)]
@@ -87,6 +86,8 @@ def _join(first: DraftRow, second: DraftRow) -> DraftRow:
     findings = {name: _better(finding, second[name]) for name, finding in first.findings.items()}
     if first.size is not None and second.size is not None:
         findings["Amount"] = _compared(first, second)
+    if second.is_certain and (first.declared != second.declared or first["Kind"].value == second["Kind"].value):
+        findings |= {name: _checked(name, findings[name], second[name]) for name in ("Currency", "Date")}
     if second["Kind"].value == "reminder" and first["Kind"].value == "invoice":
         findings["Kind"] = second["Kind"]
     is_printed = first.is_file and first.part == second.part
@@ -97,7 +98,8 @@ def _join(first: DraftRow, second: DraftRow) -> DraftRow:
 def _compared(first: DraftRow, second: DraftRow) -> Finding:
     """The first row's amount, confirmed or contradicted by the second's."""
     amount, other = first["Amount"], second["Amount"]
-    if other.doubt or other.best is None:
+    is_unprinted = first.declared and second.is_file and first.size not in second.sizes
+    if other.best is None or (other.doubt and not is_unprinted):
         return amount
     if first.size == second.size:
         return amount if amount.doubt == MISMATCH else replace(amount, doubt="")
@@ -107,6 +109,16 @@ def _compared(first: DraftRow, second: DraftRow) -> Finding:
         return amount
     doubt = f"Its parts give different totals: {amount.value} and {other.value}."
     return Finding(amount.best, (other.best, *amount.rivals), doubt)
+
+
+def _checked(name: str, finding: Finding, other: Finding) -> Finding:
+    """The finding, doubted if another part is sure of something else and nowhere holds this value."""
+    if finding.doubt or other.doubt or other.is_fallback or other.best is None:
+        return finding
+    if finding.value in [each.value for each in (other.best, *(other.rivals if name == "Date" else ()))]:
+        return finding
+    doubt = f"Its parts differ in {name}: {finding.value} and {other.value}."
+    return Finding(finding.best, (other.best, *finding.rivals), doubt)
 
 
 def _better(first: Finding, second: Finding) -> Finding:

@@ -14,26 +14,34 @@ _IN_ANY_CASE = (
 )
 _AS_WRITTEN = "AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|OÜ|LP"  # Else they are words.
 LEGAL_FORM = f"(?:(?i:{'|'.join(_IN_ANY_CASE)})|{_AS_WRITTEN})"
-_ENDING = re.compile(rf"(?:[ ,]{{1,2}}{LEGAL_FORM}\.?){{1,3}}$")
+_ENDING = re.compile(rf"(?:[ ,–-]{{0,2}}[ ,]{LEGAL_FORM}\.?){{1,3}}$")
 _WEB_ENDING = re.compile(r"(?i)(?<=\w)\.(?:com?\.[a-z]{2}|com|net|org|io|de|fr|es|it|nl|be|at|ch|ca|in|pl|se|eu)$")
 _ROLES = SELLER + BUYER
+_PARTICLES = ("of", "and", "the", "for", "und", "für", "von", "der", "de", "des", "du", "et", "del", "y", "di", "van")
+_INITIALS = ("uk", "us", "usa", "eu", "it", "ai")
 LONGEST_NAME = 80
 
 
 def tidy_name(name: str) -> str:
-    """The name without its legal form and web ending, and not in capitals: APPLE INC. and apple.com are Apple."""
+    """The name without legal form and web ending, in one case however it was written: APPLE INC. is Apple."""
     name = " ".join(name.split())[:LONGEST_NAME].strip(" \"'*,;:-–|•·")
     bare = _ENDING.sub("", name).rstrip(" .,")
     if _ROLES.pattern.fullmatch(fold(bare)):
         return name  # "Supplier Ltd" would be no name without its legal form.
     name = _WEB_ENDING.sub("", bare.removeprefix("www."))
-    is_shouted = name.isupper() and len(name) > 3
-    return " ".join(map(_capitalised, name.split())) if is_shouted or (name.islower() and "@" not in name) else name
+    if "@" in name:
+        return name.lower()
+    first, *rest = name.lower().split() or [""]
+    if not rest and len(first) < 4:
+        return first.upper()
+    return " ".join([_capitalised(first), *(word if word in _PARTICLES else _capitalised(word) for word in rest)])
 
 
 def _capitalised(word: str) -> str:
-    """Capitals with no vowel among them are initials."""
-    return word.capitalize() if re.search("[AEIOUYa-z]", word) else word
+    """Letters with no vowel among them are initials."""
+    if word in _INITIALS or not re.search("[aeiouy]|^(?:dr|mrs?|ms|st)$", fold(word)):
+        return word.upper()
+    return re.sub(r"(?:^|(?<=[-&.(/])|(?<=^\w['’]))\w", lambda letter: letter[0].upper(), word)
 
 
 def name_key(name: str) -> str:

@@ -1,17 +1,20 @@
 """A paper's invoice, receipt, order and transaction numbers."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.words.facts import FILLER, NUMBER, REFERENCES, STANDING
+from inboxos.extract.finance.words.facts import CODE, FILLER, NUMBER, REFERENCES, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import fold
-from inboxos.extract.values.layout import lines_of
+from inboxos.extract.values.layout import lines_of, place, spots
 from inboxos.extract.values.references import find_references
 
 Number = tuple[str, Candidate]
 """A key of REFERENCES, and the number."""
 
+_LETTERS = re.compile(r"(?<![^\s#:])[A-Z]{5,8}(?=[.,]?(?:\t| [^A-Z]|$))")
 _TAIL = NUMBER + FILLER
 _ORDER = ("invoice", "receipt", "order", "transaction", "other")
 _ORDER_BY_KIND = {
@@ -27,7 +30,17 @@ def numbers_in(passage: Passage) -> list[Number]:
         sort = _sort(candidate.label, candidate) or _sort(candidate.heading, candidate)
         if sort or _is_under_title(candidate):
             found.append((sort or "invoice", candidate))
-    return found
+    return found or _booking_codes(passage)
+
+
+def _booking_codes(passage: Passage) -> list[Number]:
+    """Codes with no digit. They look like shouted words, so the label must say that a code follows."""
+    found = (place(passage, spot, spot.match[0]) for spot in spots(passage, _LETTERS, bool, needs_digit=False))
+    return [
+        ("order", each)
+        for each in islice(found, 200)
+        if CODE.gap(" ".join(_words(each.label))) in (0, 1) and (each.label.endswith(":") or not each.label.isupper())
+    ][:1]
 
 
 def _is_under_title(candidate: Candidate) -> bool:
@@ -51,14 +64,17 @@ def _sort(label: str, candidate: Candidate) -> str:
     if not words or (STANDING.within(" ".join(words[-tail - 2 :])) and not label.endswith("#")):
         return ""
     is_numbered = (
-        label.endswith(("#", ":")) or NUMBER.within(" ".join(words[-4:])) or words[-1].endswith(("nummer", "nr"))
+        label.endswith(("#", ":"))
+        or NUMBER.within(" ".join(words[-4:]))
+        or any(word.endswith(("nummer", "nr")) for word in words[-2:])
     )
     if not is_numbered and (len(candidate.value) < 3 or (FILLER.within(words[-1]) and candidate.value.isdigit())):
         return ""
     for sort, names in REFERENCES.items():
         if any(names.gap(" ".join(words[: len(words) - cut])) == 0 for cut in range(tail + 1)):
             return sort
-    return ""
+    is_issued = label.endswith("#") and words[1:2] == ["from"]  # Receipt from Kite Books #12
+    return next((sort for sort, names in REFERENCES.items() if is_issued and names.within(words[0])), "")
 
 
 def find_reference(numbers: Sequence[Number], kind: str) -> Finding:

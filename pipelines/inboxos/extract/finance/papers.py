@@ -34,6 +34,7 @@ class Paper:
     is_forward: bool = False  # Forwarded with no sign of whom from, or when.
     html: str = ""
     xml: str = ""
+    is_data: bool = False  # An XML file, whose text only repeats its data.
     note: str = ""  # Why a file was not read, or not wholly.
 
     @cached_property
@@ -90,6 +91,7 @@ def _file(attachment: Attachment, cover: Paper) -> Paper:
         is_file=True,
         html=file.data.decode(errors="replace") if file.media_type == "text/html" else "",
         xml=content.xml,
+        is_data=file.media_type.endswith("/xml"),
         note=content.note or file.note,
     )
 

@@ -25,7 +25,7 @@ _NAME = (
     rf" (?:gesendet|autorisiert)\b| {UNIT}|: )"
 )
 _PAID_TO = re.compile(
-    r"(?i:(?:payment|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé"
+    r"(?i:(?:payment|transaction|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé"
     r"|enviado|pagado|inviato)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
     rf"(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
 )
@@ -37,7 +37,8 @@ _PAID_BY = re.compile(
     rf"(?i:{_MONEY}|payment|received|money|zahlung|erhalten) (?:from|von|de la part de|de|da|van) {_NAME}"
 )
 _SENT_YOU = re.compile(
-    r"(?m)^(?:[^\n,]{0,40}, )?(?P<name>[A-Z][^\n\t(]{1,60}?)(?: \(\S+\))? (?:has )?(?:just )?(?:sent|paid) you\b"
+    r"(?m)^(?:[^\n,]{0,40}, )?(?!We\b|You)(?P<name>[A-Z][^\n\t(]{1,60}?)(?: \(\S+\))? "
+    r"(?:has )?(?:just )?(?:sent you|paid you|(?<=has )refunded)\b"
 )
 
 
@@ -47,7 +48,7 @@ def find_parties(paper: Paper, kind: str, owners: frozenset[str]) -> tuple[Findi
         return _of_file(paper, owners)
     if is_sent_by_owner(paper, owners):
         return _finding(buyer_of(paper), *_recipients(paper, owners)), True
-    if kind in ("payment", "receipt") and _is_paid_in(paper):
+    if kind in ("payment", "receipt", "order") and _is_paid_in(paper):
         return _finding(*_matches(paper, _SENT_YOU, _PAID_BY), buyer_of(paper), sender_name(paper)), True
     named = [*_matches(paper, _ISSUED_BY, _PAID_TO)] if kind != "order" else []
     named += named_after(paper, MERCHANT + SELLER_ONLY if kind == "payment" else MERCHANT)

@@ -12,6 +12,7 @@ from inboxos.extract.finance.merging import merge
 from inboxos.extract.finance.names import name_key, tidy_name
 from inboxos.extract.finance.papers import papers_in
 from inboxos.extract.finance.rules import read_by_rules
+from inboxos.extract.finance.spend import spend_for
 from inboxos.extract.finance.stated import read_declared
 from inboxos.extract.finance.totals import currency_of
 from inboxos.extract.values.candidate import Candidate, Passage, evidence_line
@@ -37,7 +38,9 @@ def read_finance(content: Content, context: Context, *, always: bool = False) ->
     """Judge whether the mail is finance, and read its rows. `always` gives at least one row, whatever the judgement."""
     papers, owners = list(papers_in(content)), context.owner_addresses
     found = [row for paper in papers for row in read_declared(paper, owners)]
-    found += [row for paper in papers if is_worth_reading(paper) for row in read_by_rules(paper, owners)]
+    declared = {row.part for row in found}
+    printed = [paper for paper in papers if not (paper.is_data and paper.passage.part in declared)]
+    found += [row for paper in printed if is_worth_reading(paper) for row in read_by_rules(paper, owners)]
     rows = merge(found)
     module = context.prompts.modules.get("finance")
     return FinanceDraft(
@@ -60,7 +63,7 @@ def _item(draft: FinanceDraft, row: DraftRow, choices: Choices) -> Item:
     if amount and amount.value != row["Amount"].value and findings["Currency"] == row["Currency"]:
         findings["Currency"] = currency_of([amount])
     cells = _cells(draft, findings)
-    cells["Spend"] = _spend(cells) if row.is_certain else None
+    cells["Spend"] = spend_for(cells) if row.is_certain else None
     shown = {name: finding for name, finding in findings.items() if name in draft.fields}
     doubts = dict.fromkeys(filter(None, (*row.doubts, *(finding.doubt for finding in shown.values()))))
     evidence = [evidence_line(name, best) for name in _QUOTED if name in shown and (best := shown[name].best)]
@@ -103,10 +106,3 @@ def _cells(draft: FinanceDraft, findings: dict[str, Finding]) -> Cells:
     if cells["Category"] not in draft.fields.get("Category", ()):
         cells["Category"] = None  # The user has categories of their own.
     return cells
-
-
-def _spend(cells: Cells) -> str | None:
-    amount, way = cells["Amount"], (cells["Kind"] == "refund", str(cells["Direction"]))
-    if not amount or cells["Kind"] == "statement":
-        return None
-    return {(False, "out"): str(amount), (True, "in"): f"-{amount}"}.get(way)

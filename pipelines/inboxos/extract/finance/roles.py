@@ -11,9 +11,11 @@ from inboxos.extract.finance.words.papers import INVOICE, RECEIPT
 from inboxos.extract.values.amounts import find_amounts
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.layout import lines_of
 
 _LONGEST_LABEL = 7  # Words. More make a sentence, in which only the nearest words tell of the amount.
 _NEAREST = 5
+_RATE_ROW = re.compile(r"\d[\d.,]{0,5} ?%\t")
 _ASIDE = re.compile(r"\(([^()]*)\)")
 
 
@@ -114,9 +116,12 @@ def _figure(amount: Candidate) -> Figure:
     if not (in_prose or linked):
         role = role_of(amount.label)
     else:
+        label = [word for word in label if word.isalpha()]
         role = role_of(" ".join(label[-_NEAREST:]))
         if role is Role.UNKNOWN and linked and _PAPER.within(" ".join(label[-_LONGEST_LABEL:])):
             role = Role.AMOUNT
+    if role is Role.GRAND and _RATE_ROW.match(lines_of(amount.passage.text)[amount.line]):
+        role = Role.TOTAL  # The gross at one rate of tax, which may not be the only one.
     following = role_of(" ".join(after[:3]))
     if role is Role.UNKNOWN and following in (Role.PAID, Role.DUE, Role.REFUNDED, Role.TAX):
         role = following

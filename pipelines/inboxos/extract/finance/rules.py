@@ -110,8 +110,17 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
     figures, sorts = section.figures, {sort for sort, _ in section.numbers}
     kind = title.kind or next((kind for sort, kind in _KIND_BY_NUMBER.items() if sort in sorts), "receipt")
     total, amount = find_total(figures, section.in_subject, kind)
+    if total and not title.kind and not paper.is_file and kind_in(total.candidate.label) == "payment":
+        title, kind = Title("payment", total.candidate.label), "payment"
+    if total and not amount.doubt and _may_be_several(section, total):
+        amount = replace(amount, doubt="It names several orders, and the total may be that of only one.")
     likelihood, reason = judge(
-        paper, title, total, has_number=bool(sorts - {"other"}), is_proven=bool(total and adds_up(total, figures))
+        paper,
+        title,
+        total,
+        has_number=bool(sorts - {"other"}),
+        is_proven=bool(total and adds_up(total, figures)),
+        is_priced=bool(amount.options),
     )
     if likelihood == "no":
         if not always:
@@ -126,7 +135,7 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
         kind = "refund"
     if total and total.role is Role.REFUNDED:
         kind = "refund"
-    day, due = find_days(paper, section.days, kind)
+    day, due = find_days(paper, section.days, kind, amount.best if kind != "invoice" else None)
     counterparty, sells = find_parties(paper.excerpt(section.lines), kind, owners)
     if counterparty.best is None:
         counterparty, sells = find_parties(paper, kind, owners)
@@ -155,6 +164,12 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
             filter(None, (reason, f"The file was not wholly read ({paper.note})." if paper.note and total else ""))
         ),
     )
+
+
+def _may_be_several(section: _Section, total: Figure) -> bool:
+    orders = {each.value for sort, each in section.numbers if sort == "order"}
+    labels = [each.candidate.label for each in section.figures if each.size == total.size]
+    return total.candidate.passage.part == "body" and len(orders) > 1 and labels.count(total.candidate.label) > 1
 
 
 def direction(paper: Paper, kind: str, *, sells: bool) -> Finding:

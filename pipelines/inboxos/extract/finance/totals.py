@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from inboxos.extract.finance.arithmetic import adds_up, leads_to
-from inboxos.extract.finance.checks import doubt_about
+from inboxos.extract.finance.arithmetic import adds_up, goes_on_to, is_deduction, leads_to, running_sums
+from inboxos.extract.finance.checks import doubt_about, doubt_by_kind
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.roles import Figure, Role
 from inboxos.extract.values.candidate import Candidate
@@ -39,7 +39,7 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
     totals = [each for each in totals if each.size] or [
         each for each in totals if each.role in (Role.GRAND, Role.TOTAL)
     ]
-    totals = _in_main_currency(totals, figures)
+    totals, converted = _in_one_currency(totals, figures)
     by_size: dict[Decimal, list[Figure]] = {}
     for figure in sorted(totals, key=lambda figure: (-weight(figure), -figure.line)):
         by_size.setdefault(figure.size, []).append(figure)
@@ -60,7 +60,7 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
     standing = [
         each
         for each in leaders
-        if each.role in decisive or not any(_gives_way(each, other, figures) for other in leaders)
+        if not any(_gives_way(each, other, figures) for other in leaders if each.role not in decisive - {other.role})
     ]
     best, *rivals = sorted(standing or leaders, key=lambda leader: (-score(leader), -leader.size))
     rivals = [
@@ -72,32 +72,45 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
         )
         and not _is_minor(each, best, best.size in proven)
     ]
-    doubt = doubt_about(best, rivals, figures, best.size in proven)
-    others = tuple(each.positive for each in (*rivals, *leaders, *figures[-20:]) if each.size)
-    return best, Finding(best.positive, others, doubt, guess=bool(rivals) and score(rivals[0]) == score(best))
+    doubt = doubt_about(best, rivals, figures, best.size in proven) or doubt_by_kind(best, leaders, figures, kind)
+    is_tie = bool(rivals) and score(rivals[0]) == score(best)
+    if converted:
+        doubt = f"It has totals in two currencies: {best.size} and {converted[0].size}."
+    elif later := goes_on_to(best, figures):
+        doubt = f"The sum goes on below the total of {best.size}, to {later.size}."
+        best, rivals = (later, [best]) if later.size > best.size else (best, [later])
+    others = tuple(each.positive for each in (*rivals, *converted, *leaders, *figures[-20:]) if each.size)
+    return best, Finding(best.positive, others, doubt, guess=is_tie)
 
 
-def _in_main_currency(totals: list[Figure], figures: Sequence[Figure]) -> list[Figure]:
-    """Without the conversions of a total into a currency that the paper otherwise hardly uses."""
+def _in_one_currency(totals: list[Figure], figures: Sequence[Figure]) -> tuple[list[Figure], list[Figure]]:
+    """The totals in the currency of a payment that opens the paper, or else in its commonest; and the firm others."""
 
     def code(figure: Figure) -> str:
         return currencies_of(figure.candidate.unit, figure.candidate.passage)[0][0] if figure.candidate.unit else ""
 
-    counts = Counter(filter(None, map(code, figures[:200]))).most_common(2)
-    if len(counts) < 2 or counts[0][1] < 2 * counts[1][1]:
-        return totals
-    return [total for total in totals if code(total) in ("", counts[0][0])] or totals
+    counts = Counter(filter(None, map(code, figures[:200])))
+    if len(counts) < 2 or not totals:
+        return totals, []
+    main = (totals[0].role is Role.PAID and code(totals[0])) or counts.most_common(1)[0][0]
+    kept = [each for each in totals if code(each) in ("", main)]
+    others = [each for each in totals if code(each) not in ("", main) and each.role not in (Role.AMOUNT, Role.BALANCE)]
+    return (kept, others) if kept else (totals, [])
 
 
 def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool:
     """Whether the figure is a step on the way to the other total, or a part of it that is paid or still owed."""
-    if figure is other or other.in_prose or other.role in (Role.AMOUNT, Role.BALANCE):
+    if figure.role is other.role is Role.REFUNDED:
+        return figure.size < other.size and any(other.size == value for _, value in running_sums(figure, figures))
+    if _is_repeated(figure, other) or figure is other or other.in_prose or other.role in (Role.AMOUNT, Role.BALANCE):
         return False
     rest = other.size - figure.size
     if (figure.role, other.role) == (Role.TOTAL, Role.PAID) and any(
         each.size == rest > 0 and each.role is Role.CHARGE for each in figures
     ):
         return True  # What is left of a payment after the fee.
+    if figure.role is Role.TOTAL and any(each.line == figure.line and each.size == rest > 0 for each in figures):
+        return True  # A net sum with its tax beside it, in a table of rates.
     if figure.role in _SETTLING and other.role in (Role.GRAND, Role.TOTAL):
         return any(each.size == rest and each.role in (*_SETTLING, Role.DISCOUNT) for each in figures)
     if figure.role not in (Role.TOTAL, Role.AMOUNT, Role.GRAND) or figure.line > other.line:
@@ -106,14 +119,21 @@ def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool
         return figure.role is not Role.GRAND and any(
             each.size == -rest and each.role is Role.DISCOUNT for each in figures
         )
+    if rest < 0 and not any(is_deduction(each) for each in figures if figure.line <= each.line <= other.line):
+        return False
     return leads_to(figure, other, [each for each in figures if each.role not in _SETTLING])
+
+
+def _is_repeated(first: Figure, second: Figure) -> bool:
+    """Two grand totals under one label belong to two orders."""
+    return first.role is Role.GRAND and first.candidate.label == second.candidate.label
 
 
 def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     """Whether a second total is no threat: the sum of a column or section, or a figure in a sentence."""
     if best.role is Role.REFUNDED and rival.role is not Role.REFUNDED:
         return rival.size > best.size  # The purchase, of which a part is refunded.
-    if best.in_prose or best.role is Role.AMOUNT:
+    if best.in_prose or best.role is Role.AMOUNT or _is_repeated(rival, best):
         return False
     if rival.in_prose or rival.role in (Role.AMOUNT, Role.BALANCE):
         return proven or rival.size < best.size

@@ -11,6 +11,7 @@ _NUMBER = (
     r"(?:[1-9]\d{0,2}(?:[ \xa0\u202f\u2009'’]\d{3}){1,4}(?:[.,]\d{1,3})?"
     r"|[1-9]\d{0,2}(?:,\d\d){0,3}(?:,\d{3}){1,4}(?:\.\d{1,3})?"
     r"|[1-9]\d{0,2}(?:\.\d{3}){1,4}(?:,\d{1,3})?"
+    r"|\d{1,6} ,\d\d"  # As some PDFs give it.
     r"|\d{1,12}(?:[.,]\d{1,4})?)"
 )
 _GAP = r"[ \xa0\u202f]"
@@ -24,6 +25,7 @@ _AMOUNT = re.compile(
     rf"(?P<trailing>-(?!\S))?"
 )
 _CURRENCY_IN_LABEL = re.compile(rf"{UNIT}(?:\)|:|\):)\s+$")  # Total (JPY)  13,200
+_CUT = re.compile(r"\d[.,] (?:\d\d(?![\d/:])|\d{3}[.,])")  # 19, 99 €
 _MILLIONS = re.compile(r" ?(?:[mb]illion|milliard|mio|mrd|bn\b|mm\b|[mk]\b)", re.IGNORECASE)
 _THOUSANDTHS = ("KWD", "BHD", "JOD", "OMR", "TND")
 
@@ -46,6 +48,8 @@ def _read(passage: Passage, spot: Spot) -> Candidate:
     units = [unit for unit in (match["before"], match["after"], match["cents"] and "€") if unit]
     unit = next((unit for unit in units if code_of(unit)), units[0] if units else "")
     amount, doubt = _parse(number, unit)
+    if number.isdigit() and _CUT.search(match.string, max(0, match.start() - 3), match.end() + 5):
+        doubt = f"{number} may be only a part of the number."
     if amount and (match["minus"] or match["inner"] or match["trailing"]):
         amount = -amount
     digits = max(2, -int(amount.as_tuple().exponent))

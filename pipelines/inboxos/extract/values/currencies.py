@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from inboxos.extract.values.candidate import Passage
-from inboxos.extract.values.regions import countries_of
+from inboxos.extract.values.regions import countries_of, is_sellers_country
 
 # Codes that are also words or names (ALL, TOP, CUP, PEN, MAD) are left out: they would make amounts of plain numbers.
 _CODES = """
@@ -14,9 +14,9 @@ _CODES = """
 _SIGNS = {
     "EUR": "€,Euro,Euros,euro,euros,EURO,EUROS,Eur,eur",
     "GBP": "£",
-    "USD": "US$,US $,U$S,$US,$ US,U.S.$,usd",
-    "CAD": "CA$,C$,C $,CDN$,CAD$,$CA,$ CA",
-    "AUD": "A$,AU$,AU $,AUD$",
+    "USD": "US$,US $,U$S,$US,$ US,U.S.$,usd,US Dollar,US dollars,US Dollars,U.S. dollars,U.S. Dollars",
+    "CAD": "CA$,C$,C $,CDN$,CAD$,$CA,$ CA,Canadian dollars,Canadian Dollars",
+    "AUD": "A$,AU$,AU $,AUD$,Australian dollars,Australian Dollars",
     "NZD": "NZ$,NZ $",
     "SGD": "S$,SG$",
     "HKD": "HK$",
@@ -56,6 +56,7 @@ _SHARED_SIGNS = {
     )
     for sign in signs
 }
+_SHARE_CAPITAL = re.compile(r"(?i)[ck]apita[lł].{0,40}")  # It is in the issuer's currency, whatever the bill is in.
 _NOT_AFTER_A_LETTER = r"(?<![^\W\d_])"
 _NOT_BEFORE_A_LETTER = r"(?![^\W\d_])"
 
@@ -89,12 +90,18 @@ def currencies_of(unit: str, passage: Passage) -> tuple[tuple[str, ...], bool]:
     if not unit:
         readings = [currencies_of(other, passage) for other in units_in(passage)]
         codes = tuple(dict.fromkeys(codes[0] for codes, _ in readings))
-        return codes or _local(passage), len(codes) == 1 and all(sure for _, sure in readings)
+        is_used = bool(re.search(UNIT, _SHARE_CAPITAL.sub("", passage.text)))
+        return codes or _local(passage), len(codes) == 1 and is_used and all(sure for _, sure in readings)
     by_country = _SHARED_SIGNS[unit]
     named = {_CODE_OF.get(other) for other in units_in(passage)}
-    likely = [code for code in by_country.values() if code in named] or [
-        code for country, code in by_country.items() if country in countries_of(passage)
-    ]
+    likely = [code for code in by_country.values() if code in named]
+    if not likely:
+        countries = [country for country in by_country if country in countries_of(passage)]
+        likely = [by_country[country] for country in countries]
+        # Sellers bill the whole world in US dollars, so an address elsewhere may be only the customer's.
+        if unit == "$" and not any(each == "US" or is_sellers_country(each, passage) for each in countries):
+            likely.insert(0, "USD")
+            return tuple(dict.fromkeys([*likely, *by_country.values()]))[:4], False
     return tuple(dict.fromkeys([*likely, *by_country.values()]))[:4], len(likely) == 1
 
 

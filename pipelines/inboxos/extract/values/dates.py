@@ -1,11 +1,13 @@
 """Dates, in figures or with a month's name. A month with no day is not a date."""
 
 import re
+from collections import Counter
+from dataclasses import replace
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, partial
 
 from inboxos.extract.values.candidate import Candidate, Passage
-from inboxos.extract.values.labels import fold
+from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.layout import Spot, place, spots
 from inboxos.extract.values.regions import countries_of, language_of
 
@@ -25,6 +27,11 @@ _DATE = re.compile(
     r")(?!\d|[.,/:]\d|-\d(?!\d?[./]))(?![^\WT\d])",
     re.IGNORECASE,
 )
+_LAST_WORD = re.compile(r"\b([^\W\d_]{2,12})\.?,? {1,2}(?:(?:the|den|le) )?$")
+_DATE_HEADS = Words("""
+    date, dated, due, issued, *datum, fällig*, fecha, vencimiento, data, scadenza, échéance, termin, *dato, check in,
+    check out, arrival, departure
+""")
 _RECENT = timedelta(days=7)
 _FURTHEST = timedelta(days=150)
 
@@ -42,6 +49,27 @@ def _months() -> dict[str, int]:
     return months
 
 
+@cache
+def _weekdays() -> frozenset[str]:
+    from babel.dates import get_day_names
+
+    names = [name for language in _LANGUAGES for name in get_day_names("wide", locale=language).values()]
+    return frozenset(map(fold, [*names, *get_day_names("abbreviated", locale="en").values()]))
+
+
+def _with_weekday(spot: Spot) -> Spot:
+    """A weekday would otherwise pass for the label, and hide the real one on the line above."""
+    start = spot.match.start()
+    word = _LAST_WORD.search(spot.match.string, max(spot.since, start - 24), start)
+    return replace(spot, lead=len(word[0])) if word and fold(word[1]) in _weekdays() else spot
+
+
+def _date_head(rank: int, heads: list[str]) -> str:
+    """A row's second date stands under the second head that names a date."""
+    dated = [head for head in heads if _DATE_HEADS.within(fold(head))]
+    return dated[rank] if rank < len(dated) else ""
+
+
 def find_dates(passage: Passage, *, ahead: bool = False) -> list[Candidate]:
     """The dates in reading order, as ISO text.
 
@@ -51,11 +79,14 @@ def find_dates(passage: Passage, *, ahead: bool = False) -> list[Candidate]:
     found = list(spots(passage, _DATE, _has_month))
     orders = {order for spot in found if (order := _shown_order(spot.match))}
     candidates = []
+    ranks: Counter[int] = Counter()
     for spot in found:
+        placed = replace(_with_weekday(spot), head_among=partial(_date_head, ranks[spot.line]))
+        ranks[spot.line] += 1
         readings, doubt = _read(spot, passage, orders, ahead)
         if readings:
             first, *others = (reading.isoformat() for reading in readings)
-            candidates.append(place(passage, spot, first, doubt=doubt, others=tuple(others)))
+            candidates.append(place(passage, placed, first, doubt=doubt, others=tuple(others)))
     return candidates
 
 
@@ -90,6 +121,8 @@ def _read(spot: Spot, passage: Passage, orders: set[tuple[str, bool]], ahead: bo
         return _valid(int(match["y"]), int(match["m"]), int(match["d"])), ""
     if match["a"]:
         readings = _both_ways(match)
+        if year_first := _year_first(match, readings, passage.sent):
+            return year_first + readings, f"{match[0]} may begin with the year."
         if len(readings) < 2:
             return readings, ""
         day_first, sure = _order(match["mark"], readings, passage, orders, ahead)
@@ -101,6 +134,13 @@ def _read(spot: Spot, passage: Passage, orders: set[tuple[str, bool]], ahead: bo
     if year := match["year1"] or match["year2"] or match["short1"] or match["short2"]:
         return _valid(int(year), month, day), ""
     return _without_year(month, day, passage.sent, ahead, match[0])
+
+
+def _year_first(match: re.Match[str], readings: list[date], sent: date | None) -> list[date]:
+    """The reading of 25-02-14 that begins with the year, if only that one is near the mail's date."""
+    if sent is None or len(match["c"]) > 2 or any(abs(each - sent) <= 3 * _FURTHEST for each in readings):
+        return []
+    return [each for each in _valid(*map(int, match.group("a", "b", "c"))) if abs(each - sent) <= _FURTHEST]
 
 
 def _without_year(month: int, day: int, sent: date | None, ahead: bool, words: str) -> tuple[list[date], str]:
@@ -123,6 +163,7 @@ def _order(
         return True, True
     countries = countries_of(passage) - {"CA"}  # Canada writes both.
     local = None if not countries or ("US" in countries and len(countries) > 1) else "US" not in countries
+    is_weak = countries == {"EU"} and "." not in mark  # American software bills in euros too.
     if local is None and "." in mark:
         local = True
     if sent := passage.sent:
@@ -130,8 +171,8 @@ def _order(
         near = [earliest <= reading <= latest for reading in readings]
         # Mail from anywhere may come out of American software, but seldom with nothing American about it.
         is_plausible = local is True and sent not in readings and sent - _FURTHEST <= readings[0] <= latest
-        if near[0] != near[1] and not is_plausible:
+        if near[0] != near[1] and (is_weak or not is_plausible):
             return near[0], local in (None, near[0]) or sent in readings
         if local is None:
             return abs(readings[0] - sent) <= abs(readings[1] - sent), False
-    return local is not False, local is not None
+    return local is not False, local is not None and not is_weak

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.currencies import UNIT
@@ -15,6 +16,7 @@ _CELL_BREAK = re.compile(r"[\t|]|[ \xa0]{3}")
 _WORD = re.compile(r"[^\W\d_]{2}|#|[nN][°º]|[^\W\d_]\.[^\W\d_]")
 _CODE_ALONE = re.compile(rf"\W{{0,9}}{UNIT}\W{{0,9}}")
 _RATE = re.compile(r"\d[\d.,]{0,6} ?%")
+_QUANTITY = re.compile(r"\d[\d.,]{0,8} [^\W\d_]{1,5}\.?")
 _FIGURE = re.compile(r"\d")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{5})[.!?] +(?=[A-Z][a-z]* )")
 
@@ -26,6 +28,8 @@ class Spot:
     match: re.Match[str]
     line: int
     since: int  # Where the match before it on this line ended.
+    lead: int = 0  # Characters before the match that belong to the value, and not to its label.
+    head_among: Callable[[list[str]], str] | None = None  # Picks its column's head where a row has empty cells.
 
 
 @lru_cache(maxsize=4)
@@ -37,11 +41,13 @@ def cells_of(line: str) -> list[str]:
     return [cell for cell in map(str.strip, _CELL_BREAK.split(line)) if cell.strip(":")]
 
 
-def spots(passage: Passage, pattern: re.Pattern[str], accept: Callable[[re.Match[str]], bool]) -> Iterator[Spot]:
-    """Each accepted match in the lines that hold a digit. A refused match uses up none of the text."""
+def spots(
+    passage: Passage, pattern: re.Pattern[str], accept: Callable[[re.Match[str]], bool], *, needs_digit: bool = True
+) -> Iterator[Spot]:
+    """Each accepted match. A refused match uses up none of the text."""
     count = 0
     for number, line in enumerate(lines_of(passage.text)):
-        if not _FIGURE.search(line):
+        if needs_digit and not _FIGURE.search(line):
             continue
         since = position = 0
         while match := pattern.search(line, position):
@@ -59,15 +65,15 @@ def place(
 ) -> Candidate:
     """The value as a candidate, with the words around it."""
     lines = lines_of(passage.text)
-    line, (start, end) = lines[spot.line], spot.match.span()
+    line, start, end = lines[spot.line], spot.match.start() - spot.lead, spot.match.end()
     before, rest = line[max(0, start - _REACH) : start], line[end : end + _REACH]
     label = _left(before[max(0, len(before) - (start - spot.since)) :]) or _left(before)
-    heading = _above(lines, spot.line, before, rest)
+    heading = _above(lines, spot, before, rest)
     if not label:
         label, heading = heading, ""
     return Candidate(
         value=value,
-        words=f"{label} {spot.match[0]}".strip(),
+        words=f"{label} {line[start:end]}".strip(),
         passage=passage,
         line=spot.line,
         label=label,
@@ -84,7 +90,7 @@ def _has_words(text: str) -> bool:
 
 
 def _left(before: str) -> str:
-    cell = next((cell for cell in reversed(cells_of(before)) if _has_words(cell)), "")
+    cell = next((cell for cell in reversed(cells_of(before)) if _has_words(cell) and not _QUANTITY.fullmatch(cell)), "")
     return _SENTENCE_END.split(cell)[-1]
 
 
@@ -108,13 +114,15 @@ def _nearby(lines: list[str], start: int, step: int, count: int) -> list[str]:
     return found
 
 
-def _above(lines: list[str], number: int, before: str, rest: str) -> str:
-    column = len(cells_of(before + "0")) - 1
+def _above(lines: list[str], spot: Spot, before: str, rest: str) -> str:
+    number, column = spot.line, len(cells_of(before + "0")) - 1
     width = column + len(cells_of("0" + rest))
     if width == 1:
-        return "" if _has_words(before) else _stacked(lines, number)
+        return "" if _has_words(before) else _stacked(lines, spot)
     for line in _nearby(lines, number, -1, 2):
         heads = cells_of(line)
+        if spot.head_among and 1 < len(heads) != width and all(map(_is_label, heads)):
+            return spot.head_among(heads)
         # Rows of totals leave out their first cells, so unequal rows are lined up on the right.
         index = column + len(heads) - width
         if len(heads) > 1 and index >= 0:
@@ -123,11 +131,14 @@ def _above(lines: list[str], number: int, before: str, rest: str) -> str:
     return ""
 
 
-def _stacked(lines: list[str], number: int) -> str:
+def _stacked(lines: list[str], spot: Spot) -> str:
     """The label of a value alone on its line: the line above, or its match in a block of labels."""
+    number = spot.line
     above = _nearby(lines, number, -1, 1)
     if not above:
         return ""
+    if label := _in_form(lines, number):
+        return label
     if _is_bare(lines[number][:_REACH]):
         above = _nearby(lines, number, -1, 2 * _TALLEST_STACK)
         earlier = _count_bare(above)
@@ -136,7 +147,21 @@ def _stacked(lines: list[str], number: int) -> str:
         if len(block) == height and all(map(_is_label, block)):
             return cells_of(block[height - 1 - earlier])[-1]
     cells = cells_of(above[0])
+    if spot.head_among and len(cells) > 1 and all(map(_is_label, cells)) and (head := spot.head_among(cells)):
+        return head
     return _SENTENCE_END.split(cells[-1])[-1][-_REACH:] if cells and _is_label(cells[-1][-25:]) else ""
+
+
+def _in_form(lines: list[str], number: int) -> str:
+    """Its label in a block of labels that end in colons, above as many lines with a figure."""
+    above = [line.strip() for line in _nearby(lines, number, -1, 2 * _TALLEST_STACK)]
+    earlier = len(list(takewhile(lambda line: ":" not in line and _FIGURE.search(line), above)))
+    block = list(takewhile(lambda line: line.endswith(":") and _is_label(line), above[earlier:]))[::-1]
+    if len(block) <= max(1, earlier):
+        return ""
+    later = _nearby(lines, number, 1, len(block) - earlier - 1)
+    is_full = len(later) == len(block) - earlier - 1 and all(":" not in line and _FIGURE.search(line) for line in later)
+    return block[earlier] if is_full else ""
 
 
 def _count_bare(lines: list[str]) -> int:

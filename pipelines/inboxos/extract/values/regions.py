@@ -50,6 +50,7 @@ _SIGNS_OF = {
     "JP": r"\bJapan\b|\bTokyo\b|[ぁ-ヿ]",
     "CN": r"\bChina\b|人民币|发票",
 }
+_LOCAL_TAX = re.compile(r"\b(?:[GHPQ]ST|TPS|TVQ|ABN|NZBN|IVA|RFC|CFDI|CUIT|RUT|NIT)\b")
 _SAMPLE = 12_000  # Characters from each end: addresses stand at the head and the foot.
 
 
@@ -72,3 +73,8 @@ def countries_of(passage: Passage) -> frozenset[str]:
     if len(ending) == 2 and ending not in ("IO", "CO", "AI", "ME", "TV", "FM", "SO", "SH", "LY", "GG", "CC", "TO"):
         found.add("GB" if ending == "UK" else ending)
     return frozenset(found)
+
+
+def is_sellers_country(country: str, passage: Passage) -> bool:
+    """Whether a country that the passage points to is backed by the sender's domain, or by a local tax."""
+    return passage.sender.upper().endswith(f".{country}") or bool(_LOCAL_TAX.search(_ends(passage.text)))

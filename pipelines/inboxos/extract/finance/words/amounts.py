@@ -13,25 +13,29 @@ GRAND = Words("""
     total del pedido, total de la factura, precio total, monto total, totale fattura, totale documento, totale ordine,
     totale complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal,
     eindtotaal, totaalprijs, eindbedrag, valor total, total da fatura, total geral, total do pedido, wartość zamówienia,
-    totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp, fakturabeløb, loppusumma
+    totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp, fakturabeløb, loppusumma,
+    rechnungswert
 """)
 TOTAL = Words("""
     total, totals, totaling, totalling, comes to, gesamt, insgesamt, summe, somme, totale, totaal, razem, suma, łącznie,
-    ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计
+    ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计, összesen, toplam, итого, month s charges,
+    new charges, current charges
 """)
 DUE = Words("""
     due, payable, to pay, to be paid, please pay, owing, you owe, outstanding, pay this amount, zu zahlen*, zahlbetrag,
     zahlungsbetrag, fällige*, offene*, restbetrag, zu bezahlen, überweisungsbetrag, forderung, nachzahlung,
     gesamtforderung, à payer, à régler, montant dû, total dû, solde dû, restant dû, somme due, à prélever, a pagar,
     pendiente, a abonar, da pagare, a pagare, dovuto, te betalen, te voldoen, openstaand*, verschuldigd*, do zapłaty,
-    att betala, å betale, til betaling, at betale, maksettava*, k úhradě
+    att betala, å betale, til betaling, at betale, maksettava*, k úhradě, please remit, we ll take, we will collect,
+    we ll collect, zahlsumme, te incasseren
 """)
 PAID = Words("""
     paid, payment, charged, charge of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
     authorised, authorized, donation, donated, purchase of, transaction of, transfer of, you spent, bezahlt*, gezahlt*,
     zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement, débité*, pagaste, prélevé,
     prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito, betaald*, betaling,
-    afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu
+    afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu, collected, we took,
+    we ve taken, we have taken
 """)
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
@@ -53,12 +57,13 @@ NET = Words("""
     product total, products total, line total, taxable, pre tax, untaxed, tax base, basis, base, zwischensumme,
     zwischentotal, netto*, *netto, warenwert, positionssumme, summe positionen, artikelsumme, steuerbasis*, basisbetrag,
     sous total, ht, h t, htva, total produits, total articles, neto, imponibile, subtotale, totale parziale, subtotaal,
-    grondslag, líquido, suma częściowa, delsumma, delsum, veroton, välisumma, 小計
+    grondslag, líquido, suma częściowa, delsumma, delsum, veroton, välisumma, 小計, total bruto, importe bruto,
+    suma bruta
 """)
 TAX = Words("""
     tax, taxes, vat, v a t, gst, hst, pst, qst, igst, cgst, sgst, mwst, mw st, ust, *steuer, *steuern, steuerbetrag,
     umsatzsteuerbetrag, tva, t v a, taxe, tps, tvq, iva, i v a, igic, impuesto*, imposta, imposte, btw, b t w,
-    omzetbelasting, imposto*, podatek, podatku, moms, mva, alv, dph, 消費税
+    omzetbelasting, imposto*, podatek, podatku, moms, mva, alv, dph, 消費税, ptu
 """)
 CHARGE = Words("""
     shipping, postage, p p, s h, delivery, handling, packing, packaging, freight, carriage, fee, fees, tip, gratuity,
@@ -84,7 +89,8 @@ IRRELEVANT = Words("""
     ersparnis, uvp, statt, skonto*, übertrag, alter, vorherig*, gewicht, menge, einzelpreis, gegeben, rückgeld,
     *kapital, mindest*, nächste*, économi*, précédent*, ancien, poids, unitaire, escompte, indemnité, pénalité*, rendu,
     prochain*, ahorr*, anterior, unitario, próxim*, risparmi*, precedente, capitale, prossim*, bespaar*, vorig*,
-    volgende, stukprijs, kapitał*
+    volgende, stukprijs, kapitał*, minimaal, te late, late payment, recouvrement, last year, page total, seitensumme,
+    original, ursprüngliche*, each time, contract value
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,

@@ -9,7 +9,8 @@ ISSUED = Words("""
     date de la facture, date facture, date de facturation, date d émission, émise le, émis le, fecha de factura,
     fecha factura, fecha de la factura, fecha de emisión, fecha emisión, fecha de expedición, data fattura,
     data della fattura, data documento, data di emissione, data emissione, factuurdatum, factuur datum, datum factuur,
-    data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*
+    data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*, datum vystavení,
+    data faktury, datum der rechnung, rechn datum, re datum, date du document, date de l avoir, notadatum, kelt
 """)
 PAID_ON = Words("""
     date paid, paid on, paid, payment date, date of payment, transaction date, charged on, zahlungsdatum, bezahlt am,
@@ -28,19 +29,22 @@ ORDERED = Words("""
 DATE = Words("date, dated, datum, fecha, data, dato, dnia, päivä*, päiväys, pvm, 日付")
 TIME = Words("time, and, und, uhrzeit, et, heure, y, hora, e, ora, en, tijd")
 DATED = Words("dated, on, of, from, vom, am, den, du, le, en date du, del, de, el, il, van, op, em, z dnia")
+ON = Words("on, am, le, el, il, op, em, den")
 DUE_ON = Words("""
     due, pay by, payable by, pay before, payment by, paid by, no later than, fällig*, zahlbar bis, zahlungsziel,
     zahlungstermin, bis zum, bis spätestens, ohne abzug bis, échéance, date limite, avant le, au plus tard, vencimiento,
     vence, antes del, scadenza, entro il, vervaldatum, vervaldag, uiterlijk, uiterste, betalen voor, betaal voor,
-    vencimento, termin płatności, termin zapłaty, förfallo*, forfall*, forfald*, betalingsfrist, eräpäivä
+    vencimento, termin płatności, termin zapłaty, förfallo*, forfall*, forfald*, betalingsfrist, eräpäivä, splatnosti,
+    à payer le, sera prélevé*, before, settle by
 """)
 OTHER_DAY = Words("""
-    deliver*, arriv*, ship*, dispatch*, estimated, expected, period, expir*, valid, renew*, next, start*, end, ends,
-    until, through, to, since, birth, visit, check in, check out, checkin, checkout, depart*, travel, return*, service,
-    event, previous, last, print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*,
-    gültig, bis, nächste*, anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition,
-    début, fin, entrega, periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy,
-    okres
+    deliver*, arriv*, ship*, dispatch*, estimated, expected, period, expir*, valid, renew*, start*, end, ends, until,
+    through, to, since, birth, visit, check in, check out, checkin, checkout, depart*, travel, return*, service, event,
+    print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, bis, nächste*,
+    anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition, début, fin, entrega,
+    periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy, okres, guaranteed,
+    get it, collect*, pick up, outbound, inbound, ankunft, arrivée, llegada, arrivo, aankomst, previous, last, next,
+    release*
 """)
 
 NUMBER = Words("""
@@ -52,9 +56,11 @@ REFERENCES = {
         folio, invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer,
         rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir,
         factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
-        faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero
+        faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur
     """),
-    "receipt": Words("receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*"),
+    "receipt": Words("""
+        receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon
+    """),
     "order": Words("""
         order, booking, reservation, confirmation, po, bestellung, bestell, bestellnummer, bestellnr, auftrag, auftrags,
         auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
@@ -106,3 +112,13 @@ DEPARTMENTS = Words("""
 """)
 SHOP = Words("store, shop, webshop, online, eu, europe, uk, deutschland, france, international, group, co, and")
 SELLER_ONLY = Words("seller, * seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper")
+CODE = Words("""
+    booking ref*, booking code, booking number, confirmation code, confirmation number, reservation code,
+    reservation number, order ref*, order code, order number, order id, record locator, pnr, buchungscode,
+    buchungsnummer, buchungsreferenz, auftragsnummer, référence dossier, * de réservation, référence de commande,
+    localizador, * de reserva, codice prenotazione, * di prenotazione, boekingscode, boekingsnummer, reserveringscode,
+    * rezerwacji, bokningsnummer, référence * dossier
+""")
+OTHER_PAPER = Words("""
+    original, previous, last, next, ursprüngliche*, origine, originale, oorspronkelijke, korygowanej
+""")

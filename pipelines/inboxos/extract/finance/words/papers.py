@@ -36,7 +36,8 @@ PAYMENT = Words("""
     zahlungseingang, zahlung erhalten, zahlungsavis, ihre spende, votre paiement, un paiement, paiement reçu,
     confirmation de paiement, votre don, su pago, tu pago, un pago, pago recibido, confirmación de pago, tuo pagamento,
     un pagamento, pagamento ricevuto, conferma di pagamento, uw betaling, je betaling, een betaling, betaling ontvangen,
-    betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling
+    betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling,
+    we collected, have collected, we took, ve taken, have taken, your gift of, received your premium
 """)
 REFUND = Words("""
     refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
@@ -100,7 +101,9 @@ DEALING = Words("""
     imponibile, addebitat*, bedankt voor je bestelling, bedankt voor uw bestelling, betaalmethode, betaalwijze,
     factuurdatum, factuuradres, vervaldatum, kvk, afgeschreven, te betalen, forma de pagamento, vencimento, nip,
     termin płatności, do zapłaty, sprzedawca, förfallodatum, att betala, forfallsdato, forfaldsdato, org nr, cvr,
-    eräpäivä
+    eräpäivä, from your * card, to your * card, from your card, from your account, for your gift, for your donation,
+    for renewing, for your records, votre carte, ihrem konto, ihrer kreditkarte, su tarjeta, tu tarjeta, tua carta,
+    uw rekening, je rekening, thanks for travel*, total bill
 """)
 WAITING = Words("""
     your invoice, your * invoice, your bill is, your * bill is, your latest bill, your new bill, view your bill,
@@ -116,7 +119,7 @@ INCOMING = Words("""
     you made a sale, you sold, your item sold, has paid, zahlung erhalten von, sie haben eine zahlung erhalten,
     sie haben geld erhalten, auszahlung, vous avez reçu un paiement, vous avez reçu de l argent, ha recibido un pago,
     has recibido un pago, hai ricevuto un pagamento, je hebt een betaling ontvangen, u heeft een betaling ontvangen,
-    uitbetaling, remittance advice, zahlungsavis
+    uitbetaling, remittance advice, zahlungsavis, you made the sale
 """)
 TO_YOU = Words("sent you, you received, you ve received, you have received, paid you, hat ihnen, vous a envoyé")
 HEDGES = Words("""
@@ -143,3 +146,23 @@ HEADERS = {
     "date": Words("date, sent, datum, gesendet, envoyé, fecha, enviado, enviado el, data, inviato, verzonden"),
     "other": Words("to, an, à, pour, para, aan, cc, reply to, antwort an"),
 }
+ADDRESSING = Words("""
+    you, your, we, our, sie, ihr*, ihnen, du, dein*, wir, vous, votre, nous, su, tu, te, hemos, has, tuo, tua, hai,
+    abbiamo, u, uw, je, jouw, wij, seu, sua, você, twoj*, din, ditt, vi
+""")
+MAILING = Words("""
+    unsubscribe, opt out, to be removed, abbestellen, abmelden, désinscri*, désabonn*, darse de baja, darte de baja,
+    disiscri*, afmelden, uitschrijven
+""")
+REFUNDING = Words("""
+    issued, sent you, processed, processing, has refunded, have refunded, been refunded, veranlasst, effectué, emitido,
+    emesso, verwerkt
+""")
+VOID = Words("""
+    has been cancelled, has been canceled, was cancelled, was canceled, not been charged, was declined,
+    estimated refund, wurde storniert, été annulée, sido cancelado, stato annullato, is geannuleerd
+""")
+NUMBERED = Words("""
+    order id, order number, order no, transaction id, booking reference, bestellnummer, auftragsnummer,
+    transaktionscode, numéro de commande, número de pedido, numero ordine, bestelnummer, ordernummer
+""")
