@@ -196,6 +196,7 @@ def _refuse_contradictions(settings: Settings) -> None:
         "OLLAMA_BASE_URL and LLM_BASE_URL are both set. Keep one of them.": (
             settings.ollama_base_url and settings.llm_base_url
         ),
+        "LLM_TIMEOUT must be more than 0.": settings.llm_timeout == 0,
         "LLM_BACKEND must be opencode, or unset.": settings.llm_backend not in (None, "opencode"),
         "LLM_API_KEY is set, so LLM_BASE_URL must be set too.": settings.llm_api_key and not has_model,
         "LLM_MODEL is set, so OLLAMA_BASE_URL or LLM_BASE_URL must be set too.": settings.llm_model and not has_model,

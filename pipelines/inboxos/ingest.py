@@ -1,5 +1,6 @@
 """The first half of the flow: from a source into the archive and the backlog. It never waits for a model or a table."""
 
+import hashlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -53,20 +54,28 @@ def ingest(
 
 def _report(run: Run, source: Source, batch: Batch, new: int) -> None:
     run.counts.update(seen=len(batch.mails), archived=new)
-    report_passed_over(run, batch.passed_over)
+    report_passed_over(run, batch.passed_over, live=source.live)
     if batch.mails:
-        name = "IMAP" if source.live else storable(source.name)  # A mailbox's name holds the owner's address.
+        name = "IMAP" if source.live else _logged(run, source.name)  # A mailbox's name holds the owner's address.
         event = "would_read" if run.installation.settings.dry_run else "batch"
         run.event(event, source=name, mails=len(batch.mails), new=new)
     run.installation.reporter.progress("Archiving", batch.done, batch.total)
 
 
-def report_passed_over(run: Run, passed_over: Sequence[PassedOver]) -> None:
+def report_passed_over(run: Run, passed_over: Sequence[PassedOver], *, live: bool = False) -> None:
     for each in passed_over:
         run.counts["passed_over"] += 1
-        run.event("passed_over", place=storable(each.place), reason=storable(each.reason))
+        place, reason = storable(each.place) if live else _logged(run, each.place), storable(each.reason)
+        run.event("passed_over", place=place, reason=reason)
         if each.failed:
-            run.problem(ServiceError(storable(f"{each.place}: {each.reason}")))
+            run.problem(ServiceError(f"{place}: {reason}"))
+
+
+def _logged(run: Run, path: str) -> str:
+    """Mail programs name files after their subjects, and a workflow's log can be public."""
+    if run.installation.settings.inboxos_ephemeral:
+        return f"file {hashlib.sha256(storable(path).encode()).hexdigest()[:8]}"
+    return storable(path)
 
 
 def _batches(run: Run, sources: Sequence[Source], budget: Budget, restart: bool) -> Iterator[tuple[Source, Batch]]:
@@ -123,18 +132,19 @@ def _identities(run: Run, mails: list[RawMail]) -> list[Identity]:
 
 def _arrival(mail: RawMail, identity: Identity, source: Source, all_folders: bool) -> Arrival:
     labels = list(dict.fromkeys(map(_short, (*mail.labels, *identity.labels))))
+    folders = mail.labels if source.live else labels  # In a mailbox, a labels header is old, or the sender's own.
     date = _time(identity.date)
     return Arrival(
         key=identity.key,
         eml=eml_name(identity.key, date),
         received=date or _time(identity.delivered) or _time(mail.received),
         sender=_short(identity.sender),
-        owner=_short(identity.sender if any_named(labels, SENT) else identity.delivered_to),
+        owner=_short(identity.sender if any_named(folders, SENT) else identity.delivered_to),
         labels=labels,
         source=storable(source.name),
         place=_short(mail.place),
         live=source.live,
-        set_aside=not all_folders and (mail.set_aside or any_named(labels, SET_ASIDE)),
+        set_aside=not all_folders and (mail.set_aside or any_named(folders, SET_ASIDE)),
         again=mail.again,
     )
 

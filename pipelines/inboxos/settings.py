@@ -43,6 +43,13 @@ def _seconds(text: str) -> float:
     return float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1)
 
 
+def _path(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError("a path whose ~ names a user that exists") from None
+
+
 def _url(text: str) -> str:
     try:
         parts = urlsplit(text)
@@ -87,7 +94,7 @@ Flag = Annotated[bool, _flag]
 Count = Annotated[int, _at_least(1)]
 Offset = Annotated[int, _at_least(0)]
 Seconds = Annotated[float, _seconds]
-File = Annotated[Path, lambda text: Path(text).expanduser()]
+File = Annotated[Path, _path]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,14 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from inboxos.commands.failures import failures, retry
+from inboxos.commands.import_mail import import_mail
 from inboxos.errors import ServiceError
 from inboxos.store import journal
 from inboxos.store.record import Selection
-from tests.support.world import Faults, Killed, scripted_mail
+from tests.support.world import PROMPTS, Faults, Killed, scripted_mail
 
 ONE_AT_A_TIME = {"BATCH_SIZE": "1", "LLM_CONCURRENCY": "1"}
 
@@ -158,3 +160,41 @@ def test_a_new_machine_starts_from_a_snapshot(world, monkeypatch):
     world.receive(scripted_mail("mail 0"), scripted_mail("new"))
     assert world.run("poll", machine="new")["archived"] == 1
     assert counts(world) == (0, 31, 0)
+
+
+def test_in_a_mailbox_the_folder_decides_and_not_a_labels_header(world):
+    world.receive(b"X-Gmail-Labels: Trash,Sent\n" + scripted_mail("restored", "A"))
+    world.run("poll")
+    with world.open() as installation:
+        assert (len(world.rows), installation.ledger.view().owners()) == (1, frozenset())
+
+
+def test_a_replay_of_stale_mail_takes_what_failed_on_a_prompt(world):
+    world.receive(scripted_mail("victim", "A"))
+    world.poisoned.add("victim")
+    world.run("poll")
+    world.poisoned.clear()
+    world.run("replay", stale=True)
+    assert counts(world) == (0, 1, 0)
+
+
+def test_a_replay_by_module_takes_its_mail_and_all_that_was_routed_before_it_existed(world):
+    world.export(scripted_mail("before"))
+    with world.open() as installation:
+        installation.prompts = replace(PROMPTS, modules={"crm": PROMPTS.modules["crm"]})
+        import_mail(installation, [world.folder / "export.mbox"])
+    world.receive(scripted_mail("receipt", "A"), scripted_mail("other"))
+    world.run("poll")
+    world.run("replay", modules=["finance"])
+    assert world.reads == {"before": 2, "receipt": 2, "other": 1}
+
+
+def test_a_fault_of_the_machine_is_no_fault_of_the_mail(world, monkeypatch):
+    def complete(*_, **__):
+        raise OSError("Too many open files")
+
+    monkeypatch.setattr("inboxos.process.read.complete", complete)
+    world.receive(scripted_mail("one"))
+    with pytest.raises(ServiceError, match="open files"):
+        world.run("poll")
+    assert counts(world) == (1, 0, 0)

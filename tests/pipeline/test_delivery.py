@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from inboxos.commands.failures import failures, retry
+from inboxos.commands.replay import replay
 from inboxos.commands.verify import verify
+from inboxos.deliver.store_documents import StoreDocuments
 from inboxos.errors import RefusedError, ServiceError
 from tests.support.memory import MemoryDocuments
 from tests.support.world import PROMPTS, Faults, scripted_mail
@@ -149,3 +153,60 @@ def test_verify_finds_each_kind_of_damage_and_its_advice_mends_it(world):
     world.run("replay", keys=[doubled])
     world.rows[max(world.rows)]["Key"] = None
     assert world.run(verify).mismatches == []
+
+
+def test_force_overrides_once_and_only_in_the_named_module(world):
+    world.receive(scripted_mail("one", "A", files={"a.txt": b"a"}))
+    world.run("poll")
+    with pytest.raises(ServiceError):
+        world.run("replay", force=True, faults=Faults(down=["documents"]))
+    world.row("one")["Category"] = "fees"
+    world.run("replay")
+    world.run("replay", keys=[world.row("one")["Key"]], modules=["crm"], force=True)
+    assert world.row("one")["Category"] == "fees"
+
+
+def test_force_brings_a_shared_document_back_under_its_one_name(world):
+    world.documents = StoreDocuments(world.store.put)
+    world.receive(*(scripted_mail(f"mail {day}", "A", day=day, files={"terms.txt": b"a"}) for day in (1, 2)))
+    world.run("poll")
+    (name,) = world.store.names("documents/")
+    world.store.delete(name)
+    world.run("replay", force=True)
+    assert list(world.store.names("documents/")) == [name]
+
+
+def test_rows_outlast_a_replay_while_their_module_is_switched_off(world):
+    world.receive(scripted_mail("one", "A"))
+    world.run("poll")
+    world.references["one"] = []
+    with world.open() as installation:
+        installation.prompts = replace(PROMPTS, modules={"crm": PROMPTS.modules["crm"]})
+        replay(installation)
+    world.run("process")
+    assert len(world.rows) == 1
+
+
+def test_a_file_that_the_service_always_fails_on_starves_no_other(world):
+    def upload(document, upload=world.documents.upload):
+        if document.data == b"0":
+            raise ServiceError("It answered 500.")
+        return upload(document)
+
+    world.documents.upload = upload
+    world.export(*(scripted_mail(f"mail {n}", day=n + 1, files={"a.txt": b"%d" % n}) for n in range(9)))
+    with pytest.raises(ServiceError, match="500"):
+        world.run("import")
+    assert (len(world.documents.documents), world.run("status")["owed"]) == (8, {"documents": 1})
+
+
+def test_a_lost_result_or_text_holds_back_no_other_mail(world):
+    world.receive(scripted_mail("old", "A", files={"a.txt": b"a"}))
+    world.run("poll")
+    for name in [*world.store.names("results/"), *world.store.names("text/")]:
+        world.store.put(name, b"damaged")
+    world.receive(scripted_mail("new", "A", day=2, files={"a.txt": b"a"}))
+    world.run("poll")
+    assert ([each.kind for each in world.run(failures)], len(world.rows)) == (["lost result"], 2)
+    world.run("replay", force=True)
+    assert (world.run(verify).mismatches, world.run("status")["failed"], len(world.rows)) == ([], 0, 2)

@@ -83,6 +83,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _leave(error.exit_status, str(error))
     except (OSError, sqlite3.OperationalError) as error:
         _leave(1, f"A local file could not be used: {error}. Check the disk's free space and permissions.")
+    except sqlite3.DatabaseError as error:
+        _leave(1, f"A local cache is damaged: {error}. Delete the cache folder in INBOXOS_HOME; it is made again.")
     except (SystemExit, KeyboardInterrupt):
         if not signals:
             raise

@@ -9,10 +9,10 @@ from inboxos.commands.keys import find_record
 from inboxos.commands.process import check_selection
 from inboxos.common import Installation
 from inboxos.process.preview import preview
-from inboxos.process.read import Reader
+from inboxos.process.read import OFFERED, Reader
 from inboxos.process.work import process
 from inboxos.run import Summary, running
-from inboxos.store.record import FAILED, Record, Selection
+from inboxos.store.record import DOCUMENTS, FAILED, Record, Selection
 
 QUEUE_BATCH = 2000
 
@@ -30,18 +30,16 @@ def replay(
 ) -> Summary:
     """Read again the mail that meets all of the conditions. `force` overrides people's edits and deletions."""
     check_selection(installation, Selection(after=after, before=before, modules=tuple(modules)))
-    ledger, again = installation.ledger, "force" if force else "replay"
+    ledger = installation.ledger
+    again = " ".join(["force", *(modules or [*installation.prompts.modules, DOCUMENTS])]) if force else "replay"
     named = [find_record(installation, key) for key in keys]
     with running(installation, "replay") as run:
         reader = Reader(run, ledger.view().owners())
-        totals = ledger.head().totals
-        # A module that has no rows yet may find its mail among any that was routed without it.
-        is_new = any(f"has/{name}" not in totals for name in modules)
         chosen: Iterator[Record] = (
             record
             for record in named or ledger.view().records()
             if (named or record.result or record.state == FAILED)
-            and (not modules or record.stamps.keys() & modules or (is_new and reader.is_stale(record)))
+            and (not modules or any(_may_belong(record, name) for name in modules))
             and (not sender or sender.lower() in record.sender)
             and (not after or (record.received or "") >= after.isoformat())
             and (not before or (record.received or "undated") < before.isoformat())
@@ -55,3 +53,8 @@ def replay(
                 ledger.queue(batch, again=again)
             process(run, Selection(replays=True))
     return run.summary
+
+
+def _may_belong(record: Record, module: str) -> bool:
+    """Whether the mail was routed to the module, or was routed before there was such a module."""
+    return module in record.stamps or module not in record.stamps.get(OFFERED, module).split()

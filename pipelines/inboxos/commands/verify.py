@@ -8,7 +8,7 @@ from itertools import islice
 
 from inboxos.common import Installation
 from inboxos.deliver.base import Table
-from inboxos.errors import DamagedError, MailError
+from inboxos.errors import MailError
 from inboxos.modules import Module
 from inboxos.process.delivery import plan_for
 from inboxos.rows import mail_key_of
@@ -46,7 +46,8 @@ def verify(installation: Installation) -> Verdict:
         while batch := list(islice(records, BATCH)):
             unlisted.difference_update(record.eml for record in batch)
             verdict.mismatches += filter(None, pool.map(lambda record: _check_eml(installation, record), batch))
-            results = _results(installation, batch, verdict)
+            results, lost = installation.results.salvage(batch)
+            verdict.mismatches += (Mismatch(key, error.kind, error.reason) for key, error in lost.items())
             for module, table in tables:
                 _check_rows(
                     installation, module, table, [each for each in batch if each.key in results], results, verdict
@@ -70,17 +71,6 @@ def _check_eml(installation: Installation, record: Record) -> Mismatch | None:
     except MailError as error:
         return Mismatch(record.key, f"{error.kind} mail", error.reason)
     return None
-
-
-def _results(installation: Installation, batch: list[Record], verdict: Verdict) -> dict[str, Result]:
-    results: dict[str, Result] = {}
-    for pack in {record.result for record in batch}:
-        records = [record for record in batch if record.result == pack]
-        try:
-            results |= installation.results.load(records)
-        except DamagedError as error:
-            verdict.mismatches += (Mismatch(record.key, "lost result", str(error)) for record in records)
-    return results
 
 
 def _check_rows(

@@ -71,6 +71,7 @@ class Document:
     sender: str
     subject: str
     received: datetime | None
+    link: str | None = None  # Where it was put before, when it is to be brought back.
 
 
 class Documents(Protocol):

@@ -21,7 +21,7 @@ class StoreDocuments:
             stem, dot, extension = document.name, "", ""
         words = re.sub(r"\W+", "-", stem).encode()[:120].decode(errors="ignore").strip("-")
         name = f"documents/{day.partition('-')[0]}/{day}_{words}_{document.sha256[:12]}{dot}{extension.lower()}"
-        self._put(name, document.data)
+        self._put(name := document.link or name, document.data)
         return name
 
     def check(self) -> list[Finding]:

@@ -38,7 +38,7 @@ class Backlog:
                     reserve = 0
                 elif len(self._reading) <= reserve:
                     reserve = self._claim(pool) // 2
-                if not self._reading:
+                if not (self._reading or self._errors):
                     return
                 self._collect(seconds=COMMIT_SECONDS, down_to=reserve)
                 self._commit()
@@ -53,8 +53,11 @@ class Backlog:
 
     def _claim(self, pool: ThreadPoolExecutor) -> int:
         claimed = self._ledger.claim(self._run.id, self._choose)
-        old = self._installation.results.load(claimed)
+        old, lost = self._installation.results.salvage(claimed)
         for record in claimed:
+            if record.key in lost and not record.forced():
+                self._errors[record.key] = lost[record.key]
+                continue
             future = pool.submit(self._reader.read, record, old.get(record.key))
             self._reading[future] = record.key
             future.add_done_callback(self._ended.put)

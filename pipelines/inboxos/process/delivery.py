@@ -51,7 +51,8 @@ class Delivery:
                 except ServiceError as error:
                     self._to.lose_table(module, error)
         for key, record in self._records.items():
-            self._results[key].force &= bool(record.owed(self._to.all_ids))
+            owed = {DOCUMENTS if each == OTHER_FILES else each for each in record.owed(self._to.all_ids)}
+            self._results[key].forced = [target for target in self._results[key].forced if target in owed]
         pack = results.save(self._results)
         news = {key: Delivered(result=pack, sent=it.sent, revision=it.revision) for key, it in self._records.items()}
         ledger.deliver(run.id, news, keep=self._errors)
@@ -73,14 +74,17 @@ class Delivery:
                 except MailError as error:
                     self._errors[record.key] = MailError("deliver", error.kind, error.reason)
                     continue
+                except ServiceError as error:
+                    if self._to.upload_failed(error):
+                        pool.shutdown(cancel_futures=True)
+                        return
+                    continue
+                self._to.upload_worked()
                 result = self._results[record.key]
                 self._run.counts["documents"] += sent
                 if not links.items() <= result.links.items():
                     result.links, record.sent = result.links | links, {}  # Its rows hold the links.
                 record.sent |= {target: ids[target] for target in (DOCUMENTS, OTHER_FILES) if target in record.targets}
-        except ServiceError as error:
-            self._to.lose_documents(error)
-            pool.shutdown(cancel_futures=True)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -148,4 +152,5 @@ def plan_for(
     }
     if table and message_ids:
         current += table.find_keyless(sorted(message_ids))
-    return plan_upsert(wanted, written, current, forced={key for key in keys if results[mail_key_of(key)].force})
+    forced = {key for key in keys if module.name in results[mail_key_of(key)].forced}
+    return plan_upsert(wanted, written, current, forced=forced)

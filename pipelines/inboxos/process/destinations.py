@@ -5,6 +5,8 @@ from inboxos.errors import ServiceError
 from inboxos.run import Run
 from inboxos.store.record import DOCUMENTS, OTHER_FILES
 
+FAILED_IN_A_ROW = 4
+
 
 def document_ids(documents: Documents) -> dict[str, str]:
     return dict.fromkeys([DOCUMENTS, OTHER_FILES] if documents.wants_all else [DOCUMENTS], documents.id)
@@ -18,6 +20,7 @@ class Destinations:
         self._document_ids = document_ids(installation.documents)
         # Where each target belongs, reachable or not. A module with no table yet belongs nowhere.
         self.all_ids = dict.fromkeys(installation.prompts.modules, "") | self._document_ids
+        self._failed_uploads = 0
         self.missing: set[str] = set()
         try:
             self.tables = installation.tables.open(list(installation.prompts.modules.values()))
@@ -35,6 +38,13 @@ class Destinations:
         self._run.problem(error)
         del self.tables[module]
 
-    def lose_documents(self, error: ServiceError) -> None:
+    def upload_failed(self, error: ServiceError) -> bool:
+        """Whether the service now counts as down. One file that it always fails on must not starve the others."""
         self._run.problem(error)
-        self._document_ids = {}
+        self._failed_uploads += 1
+        if self._failed_uploads >= FAILED_IN_A_ROW:
+            self._document_ids = {}
+        return not self._document_ids
+
+    def upload_worked(self) -> None:
+        self._failed_uploads = 0

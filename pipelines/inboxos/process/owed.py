@@ -22,7 +22,9 @@ def deliver_owed(run: Run, destinations: Destinations, budget: Budget) -> None:
         before, owed = done, ledger.view().owed(destinations.ids)
         while not (budget.spent or run.budget.spent) and (keys := [record.key for record in islice(owed, BATCH)]):
             if claimed := ledger.claim(run.id, partial(_still_owed, run, destinations, keys)):
-                count_tries(run, Delivery(run, destinations, claimed, installation.results.load(claimed)).deliver())
+                results, errors = installation.results.salvage(claimed)
+                whole = [record for record in claimed if record.key in results]
+                count_tries(run, errors | Delivery(run, destinations, whole, results).deliver())
                 done += len(claimed)
                 installation.reporter.progress("Delivering", done, max(done, before + total))
         if done == before:
@@ -30,9 +32,10 @@ def deliver_owed(run: Run, destinations: Destinations, budget: Budget) -> None:
 
 
 def _still_owed(run: Run, destinations: Destinations, keys: list[str], ledger: Replica) -> list[Record]:
+    """Mail that is to be read again delivers afterwards."""
     busy, ids = busy_runs(run, ledger), destinations.ids
     return [
         each
         for each in ledger.get(keys).values()
-        if each.holder not in busy and each.state != FAILED and each.owed(ids)
+        if each.holder not in busy and each.state != FAILED and not each.again and each.owed(ids)
     ]

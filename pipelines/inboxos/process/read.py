@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from inboxos.common import Installation
-from inboxos.errors import MailError
+from inboxos.errors import InboxError, MailError, ServiceError
 from inboxos.extract.context import Content
 from inboxos.extract.reader import complete, draft, stamps
 from inboxos.process.numbering import number_items
@@ -17,10 +17,11 @@ from inboxos.rows import LONGEST_LINE, Cells, Item, Reading, canonical, row_key,
 from inboxos.run import Run
 from inboxos.sandbox import blame_mail
 from inboxos.store.ledger import Finished
-from inboxos.store.record import DOCUMENTS, NO_MODULE, OTHER_FILES, ROWS, Record
+from inboxos.store.record import DOCUMENTS, FAILED, NO_MODULE, OTHER_FILES, ROWS, Record
 from inboxos.store.results import FileEntry, Result
 
 OCR = "ocr"  # The stamp of a mail that holds a scan.
+OFFERED = "among modules"  # The stamp that lists the modules which a mail could have been routed to.
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,8 @@ class Reader:
 
     def is_stale(self, record: Record) -> bool:
         """Whether a prompt, the model or a reader has changed since the mail was read."""
+        if record.state == FAILED and record.failure["step"] in ("route", "extract"):
+            return True  # It has no stamp of the prompt that it failed on.
         return any(self._stamp(name) != stamp for name, stamp in record.stamps.items())
 
     def read(self, record: Record, old: Result | None) -> Outcome | None:
@@ -93,6 +96,8 @@ class Reader:
             return Outcome(resumed, [], record.stamps)
         try:
             return self._read(record, old, resumed)
+        except OSError as error:
+            failure: InboxError = ServiceError(f"This machine could not go on reading mail: {error}")
         except Exception as error:
             failure = blame_mail("extract", error)
         if not isinstance(failure, MailError):
@@ -117,7 +122,7 @@ class Reader:
             reading = complete(drafted, self._context, self._model, routed=routed, only=only)
         todo = [name for name in reading.modules if name not in reading.items and (not resumed or name in record.todo)]
         scanned = any(each.content.ocr or each.content.needs_ocr for each in content.attachments)
-        used = [*reading.items, *([] if resumed else ["routing"]), *([OCR] if scanned else [])]
+        used = [*reading.items, *([] if resumed else ["routing", OFFERED]), *([OCR] if scanned else [])]
         stamped = (record.stamps if resumed else {}) | {name: self._stamp(name) for name in used}
         return Outcome(self._result(record, content, reading, old), todo, stamped, record.again, tuple(reading.items))
 
@@ -127,9 +132,11 @@ class Reader:
         result.modules = list(reading.modules)
         result.files = _files(content)
         result.model = self._model.name if self._model else None
-        result.force = result.force or record.again == "force"
+        result.forced = sorted({*result.forced, *record.forced()})
         before, result.origins = result.items, dict(result.origins)
-        result.items = {name: items for name, items in before.items() if name in reading.modules}
+        # A module that is switched off has not withdrawn its rows.
+        known = self._context.prompts.modules
+        result.items = {name: items for name, items in before.items() if name in reading.modules or name not in known}
         for name, items in reading.items.items():
             in_use = [int(key.rpartition("-")[2]) for key in before.get(name, {})]
             items = [self._storable(name, item) for item in items]
@@ -144,6 +151,8 @@ class Reader:
         return replace(item, cells=canonical(columns, item.cells), reference=reference, marks=marks)
 
     def _stamp(self, name: str) -> str:
+        if name == OFFERED:
+            return " ".join(sorted(self._context.prompts.modules))
         if name == OCR:
             return "yes" if self._installation.ocr else "no"
         return self._stamps.get(name, "")

@@ -9,7 +9,7 @@ from inboxos.errors import RefusedError
 from inboxos.process.read import opener_of
 from inboxos.run import Run
 from inboxos.store.by_hash import Uploads
-from inboxos.store.record import Record
+from inboxos.store.record import DOCUMENTS, Record
 from inboxos.store.results import FileEntry, Result
 
 
@@ -29,12 +29,12 @@ class Uploader:
         files: dict[str, File] | None = None
         for entry in self._documents_of(result):
             with self._turns[hash(entry.sha256) % len(self._turns)]:
-                link = None if result.force else self._uploads.get(entry.sha256)
-                if link is None:
+                link = self._uploads.get(entry.sha256)
+                if link is None or DOCUMENTS in result.forced:
                     if files is None:
                         unpacked = self._opener.files(self._installation.archive.get(record))
                         files = {file.sha256: file for file in reversed(unpacked)}
-                    link = self._send(files[entry.sha256], record, result) if entry.sha256 in files else None
+                    link = self._send(files[entry.sha256], link, record, result) if entry.sha256 in files else None
                     sent += link is not None
             if link:
                 links[entry.sha256] = link
@@ -47,7 +47,7 @@ class Uploader:
         parents = {file.parent for file in result.files}
         return [file for file in result.files if file.sha256 not in parents or file.note]
 
-    def _send(self, file: File, record: Record, result: Result) -> str | None:
+    def _send(self, file: File, link: str | None, record: Record, result: Result) -> str | None:
         document = Document(
             name=file.name,
             media_type=file.media_type,
@@ -57,6 +57,7 @@ class Uploader:
             sender=str(result.envelope["From"] or ""),
             subject=str(result.envelope["Subject"] or ""),
             received=datetime.fromisoformat(record.received) if record.received else None,
+            link=link,
         )
         try:
             link = self._documents.upload(document)

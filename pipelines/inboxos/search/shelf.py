@@ -1,12 +1,9 @@
 """The parts of the store that search reads."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
 
-from inboxos.errors import DamagedError
 from inboxos.search.reading import load_mail
 from inboxos.store.base import Store
 from inboxos.store.by_hash import Texts
@@ -30,17 +27,12 @@ class Shelf:
 
     def results_of(self, records: Sequence[Record]) -> dict[str, Result]:
         """Of the mails that have rows or files."""
-        found: dict[str, Result] = {}
-        for _, pack in groupby((each for each in records if each.targets), lambda each: each.result):
-            with suppress(DamagedError):
-                found |= Results(self.store).load(pack)
-        return found
+        return Results(self.store).salvage(each for each in records if each.targets)[0]
 
     def file_texts(self, result: Result) -> Iterator[tuple[str, str]]:
         """The name and text of each file that has been read."""
         left = MOST_FILE_TEXT
         for sha256, name in {file.sha256: file.name for file in result.files}.items():
-            with suppress(DamagedError):
-                if left and (found := Texts(self.store).get(sha256)) and (text := (found.text or found.xml)[:left]):
-                    left -= len(text)
-                    yield name, text
+            if left and (found := Texts(self.store).get(sha256)) and (text := (found.text or found.xml)[:left]):
+                left -= len(text)
+                yield name, text

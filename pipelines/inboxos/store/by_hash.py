@@ -1,6 +1,7 @@
 """What is done once per file hash: reading its text, and uploading it."""
 
 from inboxos.attachments.model import FileText
+from inboxos.errors import DamagedError
 from inboxos.store.base import Store
 from inboxos.store.packing import pack, unpack
 
@@ -11,7 +12,10 @@ class Texts:
 
     def get(self, sha256: str) -> FileText | None:
         data = self._store.get(name := self._name(sha256))
-        return None if data is None else FileText(**unpack(data, name))
+        try:
+            return FileText(**unpack(data, name))
+        except DamagedError:
+            return None  # Missing or damaged: it is made again.
 
     def put(self, sha256: str, text: FileText) -> None:
         self._store.put(self._name(sha256), pack(text))

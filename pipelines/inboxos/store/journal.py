@@ -105,7 +105,9 @@ class Journal:
         snapshots = self._snapshots()
         number, changes = max(snapshots, default=(0, 0))
         mails = sum(head.totals.get(state, 0) for state in ("waiting", "done", "failed"))
-        if head.number - number >= SNAPSHOT_EVERY or head.changes - changes >= max(20_000, mails // 4):
+        # The larger the snapshot, the more entries are worth replaying instead.
+        many_entries = head.number - number >= max(SNAPSHOT_EVERY, mails // 2000)
+        if many_entries or head.changes - changes >= max(20_000, mails // 4):
             self._store.put(f"{SNAPSHOTS}{head.number:012}-{head.changes}.sqlite.gz", self._snapshot(replica))
             for older in sorted(snapshots)[:-1]:
                 self._store.delete(snapshots[older])

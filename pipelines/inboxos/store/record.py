@@ -33,7 +33,7 @@ class Record:
     holder: str = ""  # The run that claimed it. That counts for as long as the run's lease does.
     tries: int = 0
     failure: dict[str, str] = field(default_factory=dict)  # The step, kind and reason of the last failed try.
-    again: str = ""  # "replay" or "force": read it anew although it has a result.
+    again: str = ""  # Read it anew although it has a result: "replay", or "force" and the targets to override.
     todo: list[str] = field(default_factory=list)  # Modules that it was routed to, and that are not yet extracted.
 
     result: str = ""  # The pack that holds its result.
@@ -42,6 +42,9 @@ class Record:
     targets: list[str] = field(default_factory=list)
     sent: dict[str, str] = field(default_factory=dict)  # The destination that is up to date, by target.
     revision: int = 0  # Rises when another mail changes what this one must deliver.
+
+    def forced(self) -> list[str]:
+        return self.again.split()[1:]
 
     def owed(self, destinations: Mapping[str, str]) -> list[str]:
         return [each for each in self.targets if each in destinations and self.sent.get(each) != destinations[each]]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from inboxos.errors import DamagedError, MailError
 from inboxos.rows import Cells, Item, Written
 from inboxos.store.base import Store
 from inboxos.store.packing import pack, unpack
@@ -35,7 +36,7 @@ class Result:
     origins: dict[str, list[list[str | None]]] = field(default_factory=dict)  # The part and reference of each number.
     links: dict[str, str] = field(default_factory=dict)  # To documents, by hash.
     written: dict[str, dict[str, Written]] = field(default_factory=dict)  # By table id and row key.
-    force: bool = False  # The next delivery overrides people's edits.
+    forced: list[str] = field(default_factory=list)  # Targets whose next delivery overrides people's edits.
 
 
 class Results:
@@ -50,15 +51,26 @@ class Results:
 
     def load(self, records: Iterable[Record]) -> dict[str, Result]:
         """The results of those mails that have one, at one request per pack."""
+        found, lost = self.salvage(records)
+        for error in lost.values():
+            raise DamagedError(error.reason)
+        return found
+
+    def salvage(self, records: Iterable[Record]) -> tuple[dict[str, Result], dict[str, MailError]]:
+        """The results that can be loaded, and an error for each mail whose pack is missing or damaged."""
         keys_by_pack: dict[str, list[str]] = {}
         for record in records:
             if record.result:
                 keys_by_pack.setdefault(_name(record.result), []).append(record.key)
-        found = {}
+        found, lost = {}, {}
         for name, keys in keys_by_pack.items():
-            results = unpack(self._store.get(name), name)
-            found.update({key: _result(results[key]) for key in keys})
-        return found
+            try:
+                results = unpack(self._store.get(name), name)
+                found.update({key: _result(results[key]) for key in keys})
+            except DamagedError as error:
+                advice = "Failing that, `inboxos replay --force` with the mail's key reads it anew."
+                lost.update(dict.fromkeys(keys, MailError("read", "lost result", f"{error} {advice}")))
+        return found, lost
 
 
 def _name(pack_name: str) -> str:
