@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from inboxos.extract.finance.roles import Figure, Role
 
@@ -75,6 +75,8 @@ def running_sums(start: Figure, figures: Sequence[Figure]) -> Iterator[tuple[Fig
 def goes_on_to(total: Figure, figures: Sequence[Figure]) -> Figure | None:
     """An amount with an unknown label that the total and the lines below it come to."""
     for (before, value), (figure, _) in pairwise(running_sums(total, figures)):
+        if before.role is Role.PREPAID:
+            return None  # A deposit does not lower the total.
         is_open = total.role is not Role.GRAND or before.role in (Role.TAX, Role.CHARGE)
         if is_open and figure.role is Role.UNKNOWN and figure.size == value != total.size:
             return figure
@@ -87,19 +89,54 @@ def nets_before(total: Figure, figures: Sequence[Figure]) -> list[Figure]:
 
 
 def adds_up(total: Figure, figures: Sequence[Figure]) -> bool:
-    """Whether a subtotal leads to it, or the last amounts of the lines above it, or those beside it, sum to it."""
+    """Whether a subtotal leads to it, or the amounts beside it, above it or below it sum to it."""
     if any(leads_to(net, total, figures) for net in nets_before(total, figures)):
         return True
-    beside = [figure.size for figure in figures if figure.line == total.line and 0 < figure.size < total.size]
+    row = [figure.size for figure in figures if figure.line == total.line]
+    beside = [size for size in row if 0 < size < total.size]
     if len(beside) > 1 and sum(beside[-2:]) == total.size:
         return True
-    above = list({figure.line: figure for figure in figures if figure.line < total.line}.values())
-    sums = {Decimal(0)}
-    for figure in reversed(above[-_MOST_ITEMS:]):
+    from_right = row[::-1].index(total.size) if total.size in row else 0
+    columns = (_column(total, figures, place) for place in {0, from_right})
+    return any(_count_parts(total, column) for column in columns) or is_sum(total, figures)
+
+
+def is_sum(figure: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether several amounts make it up, so that it is a sum whatever it is called."""
+    nets = [net for net in nets_before(figure, figures) if net.size != figure.size]
+    column = _column(figure, figures, 0)
+    return (
+        any(leads_to(net, figure, figures) for net in nets if figure.size > net.size / 2)
+        or _count_parts(figure, column) > 1
+        or _count_parts(figure, [each for each in column if not each.in_prose]) > 1
+        or _is_broken_down(figure, figures)
+    )
+
+
+def _column(total: Figure, figures: Sequence[Figure], from_right: int) -> list[Figure]:
+    """One amount of each line above the total, going up."""
+    rows: dict[int, list[Figure]] = {}
+    for figure in figures:
+        if figure.line < total.line:
+            rows.setdefault(figure.line, []).append(figure)
+    return [row[max(0, len(row) - 1 - from_right)] for row in reversed(rows.values())][:_MOST_ITEMS]
+
+
+def _count_parts(total: Figure, column: Sequence[Figure]) -> int:
+    """How many of the column's first amounts sum to the total; 0 if none do."""
+    sums, count = {Decimal(0)}, 0
+    for figure in column:
         if figure.role in (Role.UNKNOWN, Role.CHARGE, Role.DISCOUNT, Role.TAX) or figure.size != total.size:
-            step = _step(figure)
+            step, count = _step(figure), count + bool(figure.size)
             # Tax may be on top of the prices or within them.
             sums = {value + step for value in sums} | (sums if figure.role is Role.TAX and len(sums) < 8 else set())
             if total.size in sums:
-                return True
-    return False
+                return 1 if figure.size == total.size else count
+    return 0
+
+
+def _is_broken_down(total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether it stands first, as on many a utility's bill, and three or more lines below it sum to it."""
+    below = list({each.line: each for each in figures if 0 < each.line - total.line <= _NEAR and each.size}.values())
+    parts = list(takewhile(lambda each: each.size < total.size, below))
+    return total.size in list(accumulate(map(_step, parts)))[2:]

@@ -1,5 +1,6 @@
 """The checks that a total must pass to go unflagged."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,10 +9,13 @@ from inboxos.extract.finance.roles import Figure, Role
 from inboxos.extract.finance.taxes import taxes_in
 from inboxos.extract.finance.words.amounts import CARRIED, INCLUDING, OF_WHICH, REFUNDED, TOTAL
 from inboxos.extract.finance.words.papers import HEDGES
+from inboxos.extract.values.currencies import code_of, currencies_of
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.layout import cells_of, lines_of
 
 MISMATCH = "The subtotal, tax and charges do not add up to the total."
 _LARGER = "There is a larger amount than the total."
+_OFFER = re.compile(r"[^\W\d]{4}.{0,30}\d[.,]\d\d")  # A name and a price in one cell.
 _INCLUDED = INCLUDING + OF_WHICH
 
 
@@ -36,7 +40,10 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
         and each.role in (Role.UNKNOWN, Role.NET, Role.TAX)
         and not each.in_prose
         and each.size not in tendered
+        and not _is_beside_the_point(each, best)
     ]
+    if best.is_unnamed and _may_go_on(best, figures):
+        return "The amount is the sum of others, but is not called a total."
     # The sum of a section adds up too. In a mail, though, what follows the total is mostly advertising.
     if best.role is Role.TOTAL and candidate.passage.part != "body" and any(each.line > best.line for each in larger):
         return _LARGER
@@ -53,9 +60,32 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
     )
     if is_plain and larger:
         return _LARGER
-    if best.role in (Role.AMOUNT, Role.BALANCE) and sizes[best.size] < 2 and len(sizes) > 1:
+    others = [each for each in figures if best.in_prose or not each.in_prose or each.size > best.size]
+    if best.role in (Role.AMOUNT, Role.BALANCE) and sizes[best.size] < 2 and len(others) > 1:
         return "The amount is not called a total, and nothing confirms it."
     return candidate.doubt
+
+
+def _is_beside_the_point(figure: Figure, best: Figure) -> bool:
+    """Whether it is the price before a conversion, or one of a row of offers below a mail's total."""
+    ours, theirs = (each.candidate for each in (best, figure))
+    paid_in = code_of(ours.unit) if best.role is Role.PAID and theirs.unit else None
+    if paid_in and paid_in not in currencies_of(theirs.unit, theirs.passage)[0]:
+        return True
+    if figure.line <= best.line or best.candidate.passage.part != "body":
+        return False
+    cells = cells_of(lines_of(figure.candidate.passage.text)[figure.line][:400])
+    return sum(bool(_OFFER.search(cell)) for cell in cells) > 1
+
+
+def _may_go_on(total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether a sum may be a subtotal or that of a section: a part is still to come, or an amount is larger."""
+    tabled = [each for each in figures if not each.in_prose and each.size and each.role is not Role.IRRELEVANT]
+    following = next((each for each in tabled if each.line > total.line), None)
+    if following and following.role in (Role.CHARGE, Role.DISCOUNT, Role.PREPAID, Role.NET):
+        return True
+    is_taxed = following and following.role is Role.TAX and not _INCLUDED.within(fold(following.candidate.label))
+    return bool(is_taxed) or any(each.size > total.size and 0 < each.line - total.line < 12 for each in tabled)
 
 
 def doubt_by_kind(best: Figure, leaders: Sequence[Figure], figures: Sequence[Figure], kind: str) -> str:

@@ -20,6 +20,7 @@ _MONTH = timedelta(days=31)
 _HEAD = 6  # Lines with text.
 _TOWN = re.compile(r"(?:Fait à )?[A-ZÀ-Ý][^\d,:]{2,25},(?: (?:den|am|le|a|il|lì|dnia|dn\.))?")  # Bremen, den 3. Mai
 _RANGE = re.compile(r"(?:[-–]|to|al|au|bis|t/m|tot) ?\d+[./-]")
+_NUMBERED = re.compile(r"([^\d\t]{3,30}) [\w/-]{0,12}\d{3}[\w/-]{0,20}[ (,/–-]{0,3}$")
 _CLOCK = re.compile(r"\b\d\d?[:h]\d\d\b")
 _YEAR = re.compile(r"(?:\d{4}|[./-]\d\d?[./-]\d\d|[A-Za-z]-\d\d)$")
 _BY_PRECEDENCE = (
@@ -42,6 +43,8 @@ _ORDER_BY_KIND = {
 def _role_of(label: str) -> str:
     near = fold(label).split()[-_NEAREST:]
     if words.OTHER_PAPER.within(" ".join(near[-4:])):
+        return "other"
+    if near and words.UP_TO.gap(" ".join(near[-2:])) == 0 and not words.DUE_ON.within(" ".join(near)):
         return "other"
     # The words closest to the date speak first, as in "date of invoice 1 May, due date".
     for text in (" ".join(near[-2:]), " ".join(near)):
@@ -68,8 +71,19 @@ def _role(day: Candidate, total: Candidate | None) -> str:
         return "listed"  # The first of a column, which may be the day of one item.
     if not role and day.passage.part != "body" and _TOWN.fullmatch(day.label) and day.label in line and not day.after:
         return "date"
+    if not role and day.passage.part != "body" and not day.after.strip(")") and _follows_number(day):
+        return "dated"
     is_with_total = total is not None and (total.passage, total.line) == (day.passage, day.line)
     return "paid" if not role and is_with_total and words.ON.gap(fold(day.label)) == 0 else role
+
+
+def _follows_number(day: Candidate) -> bool:
+    """As in "Invoice 17 (3 May)", or "of 3 May" on the line below "Invoice 17"."""
+    label = day.label
+    if words.DATED.pattern.fullmatch(fold(label)) and fold(label) != "from":
+        label = lines_of(day.passage.text)[max(0, day.line - 1)][-80:]
+    numbered = _NUMBERED.search(label)
+    return bool(numbered and words.REFERENCES["invoice"].within(fold(numbered[1])) and _role_of(numbered[1]) != "other")
 
 
 def find_days(
@@ -79,6 +93,8 @@ def find_days(
     by_role: dict[str, list[Candidate]] = {}
     for day in days:
         role = _role(day, total)
+        if not role and kind == "payment" and words.ON.gap(fold(day.label)) == 0 and _age(day) <= _RECENT:
+            role = "paid"
         is_to_come = role in ("", "listed", "paid", "dated", "credited") and _is_after_mail(day)
         by_role.setdefault("other" if is_to_come else role, []).append(day)
     role = next((role for role in _ORDER_BY_KIND.get(kind, _ORDER) if role in by_role), "")
@@ -154,7 +170,9 @@ def _unlabelled(paper: Paper, listed: list[Candidate], unknown: list[Candidate],
         doubt = "" if is_plain else unsure if values else "No date was found in it."
         best = unknown[0] if unknown and paper.is_file else mailed
         return Finding(best, options, doubt, is_fallback=best is mailed)
-    best = max(loose, key=lambda day: day.value) if listed else loose[0]  # An account closes with its last entry.
+    recent = [day for day in loose if paper.is_file and sent and timedelta(0) <= _age(day) <= _RECENT]
+    # An account closes with its last entry, and a file is mostly sent when it is new.
+    best = max(recent or loose, key=lambda day: day.value) if listed or recent else loose[0]
     is_only = len(values) == 1 and (paper.is_file or bool(listed))
     if is_only or (mailed and best.value == mailed.value):
         return Finding(best, options, best.doubt)

@@ -22,7 +22,7 @@ class Finding:
     rivals: tuple[Candidate, ...] = ()
     doubt: str = ""  # A sentence for Review_Reason.
     guess: bool = False  # Nothing better was found; a model may replace it.
-    is_fallback: bool = False  # Taken from the mail around the paper.
+    is_fallback: bool = False  # Taken from the mail around the paper, or for want of a label.
 
     @property
     def value(self) -> str | None:
@@ -53,7 +53,7 @@ class DraftRow:
 
     @property
     def size(self) -> Decimal | None:
-        return Decimal(value) if (value := self["Amount"].value) else None
+        return Decimal(value) if (value := self["Amount"].value) and not self["Amount"].is_fallback else None
 
     def doubting(self, doubt: str) -> "DraftRow":
         return replace(self, doubts=(*self.doubts, doubt))

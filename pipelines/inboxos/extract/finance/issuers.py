@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from inboxos.extract.finance.kinds import kind_in
 from inboxos.extract.finance.names import LEGAL_FORM, name_key
 from inboxos.extract.finance.papers import Paper
-from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, NUMBER, REGISTER, SELLER
+from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, NO_NAME, NUMBER, REGISTER, SELLER
 from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.layout import cells_of, lines_of
 from inboxos.extract.values.people import domain_name
 
+HEAD_POINTS = 2  # For standing first, as the addressee may too.
 _MOST_LINES = 400
 _COMPANY = re.compile(
     r"(?<![\w@./-])(?:[^\W_a-z][\w&'’.-]{0,30},? (?:(?:&|and|und|of|et|y|de|del|des|du|di|van|der|la|le) ){0,2}){1,5}?"
@@ -22,7 +23,7 @@ _COMPANY = re.compile(
 _DOMAIN = re.compile(r"(?i)(?:@|www\.|https?://)((?:[a-z0-9-]{1,40}\.){1,4}[a-z]{2,10})\b")
 _ADDRESSEE = re.compile(r"(?:[A-Z]\.|Mrs?\.?|Ms\.?|Herrn?|Frau|Mme|Monsieur|Madame|Dhr\.|Mevr\.|Sra?\.)(?: |$)")
 _PIECES = re.compile(r" [-–|·•●] |, |: ")
-_NO_NAME = BUYER + SELLER + DATE + Words("page, seite, pagina, página, original, copy, kopie, tel, phone, name, total")
+_NO_NAME = BUYER + SELLER + DATE + NO_NAME
 
 
 def _lines(paper: Paper) -> list[list[str]]:
@@ -57,7 +58,7 @@ def buyer_of(paper: Paper) -> Candidate | None:
     return next(named_after(paper, BUYER), None)
 
 
-def issuers_of(paper: Paper) -> list[Candidate]:
+def issuers_of(paper: Paper, *, above: int = 0) -> list[Candidate]:
     """The names that may be the issuer's, the likeliest first.
 
     An issuer is labelled as one, has a legal form, owns the document's web address, and stands at its head and foot.
@@ -88,11 +89,11 @@ def issuers_of(paper: Paper) -> list[Candidate]:
         vote(name, 3 + (len(places) > 1) + 3 * at_foot + 3 * registered)
     heads = [piece for cells in lines[:6] for cell in cells if _is_name(piece := _PIECES.split(cell)[0])]
     for head in [head for head in heads if not _ADDRESSEE.match(head)][:1]:
-        vote(head, 2)
+        vote(head, HEAD_POINTS)
     _vote_by_domain(paper, lines, names, scores)
     for buyer in list(named_after(paper, BUYER))[:4]:
         scores[name_key(buyer.value)] -= 6
-    return [names[key] for key, score in scores.most_common(5) if score > 0]
+    return [names[key] for key, score in scores.most_common(5) if score > above]
 
 
 def _vote_by_domain(paper: Paper, lines: list[list[str]], names: dict[str, Candidate], scores: Counter[str]) -> None:

@@ -24,11 +24,18 @@ def is_worth_reading(paper: Paper) -> bool:
         return True
     if paper.is_talk or not _MONEY.search(paper.passage.text):
         return len(paper.passage.text) < _LONG_MAIL and words.WAITING.within(paper.folded)
-    return _HINTS.within(paper.folded)
+    return _HINTS.within(paper.folded) or words.REFERRING.within(fold(paper.subject))
 
 
 def judge(
-    paper: Paper, title: Title, total: Figure | None, *, has_number: bool, is_proven: bool, is_priced: bool
+    paper: Paper,
+    title: Title,
+    total: Figure | None,
+    *,
+    has_number: bool,
+    is_proven: bool,
+    is_summed: bool,
+    is_priced: bool,
 ) -> tuple[Likelihood, str]:
     """The likelihood, and why a "maybe" is no more than that.
 
@@ -42,7 +49,7 @@ def judge(
     is_vague = title.kind in ("", "order", "payment")
     if title.kind in ("quote", "pro forma"):
         return _maybe(title.kind == "pro forma" and tabled, "It is a pro forma invoice, which charges nothing yet.")
-    if words.SHIPPING.within(subject) and title.kind in ("", "order"):
+    if words.SHIPPING.within(subject) and (title.kind in ("", "order") or not (title.place or title.is_own or total)):
         return _maybe(tabled and has_number, "It is a shipping notice that names a total.")
     if words.ADVERT.within(subject) and (is_vague or title.kind == "refund") and not (tabled and has_number):
         return _maybe(tabled and phrases > 1, "It may be an advertisement.")
@@ -59,7 +66,8 @@ def judge(
     # People write of other people's invoices, and add up costs, in their own words.
     is_chat = not paper.is_file and looks_like_a_person(paper.sender) and not (tabled and (has_number or named == 2))
     is_backed = has_number or (phrases > 0 and named > 0) or (tabled and (phrases > 1 or named + is_proven >= 2))
-    is_deal = phrases > 0 or paper.is_file or amounts.PAID.within(fold(total.candidate.label))
+    is_deal = phrases > 0 or paper.is_file or total.role is Role.PAID or (has_number and is_summed)
+    is_deal = is_deal or amounts.PAID.within(fold(total.candidate.label))
     is_aimless = not has_number and not paper.is_file and _may_be_for_anyone(paper, total)
     if signs >= 3 and is_backed and (named or (tabled and is_deal)) and not is_chat and not is_aimless:
         return "yes", ""

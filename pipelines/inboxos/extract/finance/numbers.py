@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.words.facts import CODE, FILLER, NUMBER, REFERENCES, STANDING
+from inboxos.extract.finance.papers import Paper
+from inboxos.extract.finance.words.amounts import TAX
+from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
-from inboxos.extract.values.labels import fold
+from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.layout import lines_of, place, spots
 from inboxos.extract.values.references import find_references
 
@@ -15,6 +18,8 @@ Number = tuple[str, Candidate]
 """A key of REFERENCES, and the number."""
 
 _LETTERS = re.compile(r"(?<![^\s#:])[A-Z]{5,8}(?=[.,]?(?:\t| [^A-Z]|$))")
+_SERIES = re.compile(r"(.*[a-z.°º]) ([A-Z]{1,3})")  # Fatura FT 2025/17
+_NO_SERIES = STANDING + TAX + Words("po, nif, cif, nip, abn, uid, eur, usd, gbp, chf")
 _TAIL = NUMBER + FILLER
 _ORDER = ("invoice", "receipt", "order", "transaction", "other")
 _ORDER_BY_KIND = {
@@ -28,9 +33,24 @@ def numbers_in(passage: Passage) -> list[Number]:
     found = []
     for candidate in find_references(passage):
         sort = _sort(candidate.label, candidate) or _sort(candidate.heading, candidate)
+        if not sort and (series := _SERIES.fullmatch(candidate.label)) and not _NO_SERIES.within(fold(series[2])):
+            candidate = replace(candidate, value=f"{series[2]} {candidate.value}")
+            sort = _sort(series[1], candidate)
         if sort or _is_under_title(candidate):
             found.append((sort or "invoice", candidate))
     return found or _booking_codes(passage)
+
+
+def unnamed_numbers(paper: Paper) -> list[Number]:
+    """For a paper with no labelled number: one that its file's name repeats, or that is called just "number"."""
+    name = fold(paper.passage.name).replace(" ", "") if paper.is_file else ""
+    found = []
+    for each in find_references(paper.passage)[:200]:
+        key, words = fold(each.value).replace(" ", ""), " ".join(_words(each.label)[-3:])
+        if sum(map(str.isdigit, key)) > 3 and len(key) > 4 and not STANDING.within(words):
+            is_bare = NUMBER.pattern.fullmatch(words) or FILED_UNDER.gap(words) == 0
+            found += [(key not in name, each)] if key in name or is_bare else []
+    return [("other", each) for _, each in sorted(found, key=lambda pair: pair[0])]
 
 
 def _booking_codes(passage: Passage) -> list[Number]:

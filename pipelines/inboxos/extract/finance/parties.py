@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.issuers import buyer_of, issuers_of, named_after
+from inboxos.extract.finance.issuers import HEAD_POINTS, buyer_of, issuers_of, named_after
 from inboxos.extract.finance.names import name_key, tidy_name
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words.facts import DEPARTMENTS, MERCHANT, SELLER_ONLY
@@ -14,7 +14,7 @@ from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.currencies import UNIT
 from inboxos.extract.values.labels import fold
-from inboxos.extract.values.people import domain_name, organisation_of
+from inboxos.extract.values.people import domain_name, looks_like_a_person, organisation_of
 from inboxos.mail.model import Address
 
 _HEAD = 1_500  # Characters in which a notice says what happened.
@@ -84,7 +84,22 @@ def _of_file(paper: Paper, owners: frozenset[str]) -> tuple[Finding, bool]:
         return Finding(
             finding.best, finding.rivals, "" if is_sure else "The owner sent it, but may not have issued it."
         ), True
-    return _finding(*issuers, None if paper.sender.address in owners else sender_name(paper)), False
+    sender = None if paper.sender.address in owners else sender_name(paper)
+    addressed = {name_key(name) for each in paper.recipients for name in (each.name, domain_name(each.address))}
+    issuers = [name for name in issuers if name_key(name.value) not in addressed]
+    if sender and _is_own_paper(paper, sender.value, issuers) and not issuers_of(paper, above=HEAD_POINTS):
+        return _finding(sender, *issuers), False
+    return _finding(*issuers, sender), False
+
+
+def _is_own_paper(paper: Paper, sender: str, issuers: list[Candidate]) -> bool:
+    """Whether a firm sends a file of its own: the file names it, or it has its own domain and speaks of no other."""
+    if paper.is_forward or not paper.sender.name or looks_like_a_person(paper.sender):
+        return False
+    subject = fold(paper.subject)
+    is_announced = fold(sender) not in subject and any(fold(name.value) in subject for name in issuers)
+    is_brand = name_key(sender) == name_key(domain_name(paper.sender.address))
+    return not is_announced and (is_brand or fold(sender) in paper.folded)
 
 
 def is_sent_by_owner(paper: Paper, owners: frozenset[str]) -> bool:

@@ -54,6 +54,7 @@ _BY_PRECEDENCE = (
     (words.TOTAL, Role.TOTAL),
     (words.AMOUNT, Role.AMOUNT),
 )
+TOTALS = (Role.GRAND, Role.TOTAL, Role.DUE, Role.PAID)
 _SUMS = (Role.GRAND, Role.TOTAL, Role.AMOUNT, Role.NET)
 _PAPER = INVOICE + RECEIPT + words.PURCHASE
 _QUALIFIER = words.INCLUDING + words.EXCLUDING + words.PLUS + words.OF_WHICH
@@ -64,6 +65,7 @@ class Figure:
     candidate: Candidate
     role: Role
     in_prose: bool
+    is_unnamed: bool = False  # A total by arithmetic alone.
 
     @property
     def size(self) -> Decimal:
@@ -76,6 +78,11 @@ class Figure:
     @property
     def line(self) -> int:
         return self.candidate.line
+
+    @property
+    def is_at_a_rate(self) -> bool:
+        """Whether it stands in a table of tax rates."""
+        return bool(_RATE_ROW.match(lines_of(self.candidate.passage.text)[self.line]))
 
 
 def figures_in(passage: Passage) -> list[Figure]:
@@ -113,6 +120,8 @@ def _figure(amount: Candidate) -> Figure:
     label, after = fold(_ASIDE.sub("", amount.label)).split(), fold(_ASIDE.sub("", amount.after)).split()
     in_prose = sum(map(str.isalpha, label)) > _LONGEST_LABEL or len(after) > 3
     linked = bool(label) and words.LINKING.within(label[-1])
+    if words.THRESHOLD.gap(" ".join(label[-3:])) == 0 and "(" in amount.label.rpartition(")")[2]:
+        return Figure(amount, Role.IRRELEVANT, in_prose=True)  # Postage (free from 50.00)
     if not (in_prose or linked):
         role = role_of(amount.label)
     else:

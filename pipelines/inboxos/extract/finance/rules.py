@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from inboxos.extract.finance.arithmetic import adds_up
+from inboxos.extract.finance.arithmetic import adds_up, is_sum
 from inboxos.extract.finance.days import find_days
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.judge import judge
 from inboxos.extract.finance.kinds import Title, find_category, kind_in, title_of
-from inboxos.extract.finance.numbers import Number, find_reference, numbers_in
+from inboxos.extract.finance.numbers import Number, find_reference, numbers_in, unnamed_numbers
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.parties import find_parties
-from inboxos.extract.finance.roles import Figure, Role, figures_in, role_of
+from inboxos.extract.finance.roles import TOTALS, Figure, Role, figures_in, role_of
 from inboxos.extract.finance.taxes import find_tax
 from inboxos.extract.finance.totals import find_currency, find_total
+from inboxos.extract.finance.unnamed import name_sums
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.dates import find_dates
 from inboxos.extract.values.layout import lines_of
@@ -24,7 +25,6 @@ MOST_ITEMS = 12
 _MOST_ROWS = 100
 _MOST_FIGURES = 2_000
 _KIND_BY_NUMBER = {"order": "order", "transaction": "payment", "invoice": "invoice"}
-_TOTALS = (Role.GRAND, Role.TOTAL, Role.DUE, Role.PAID)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False)
 
 def _sections(figures: list[Figure], numbers: list[Number], kind: str) -> list[_Section]:
     """A section for each invoice or order number that is followed by a total of its own, if there are several."""
-    totals = [figure for figure in figures if figure.role in _TOTALS and not figure.in_prose]
+    totals = [figure for figure in figures if figure.role in TOTALS and not figure.in_prose]
     for sort in ("invoice", "receipt", "order", "transaction") if kind != "statement" else ():
         events = sorted(
             [(each.line, 0, each.value) for of, each in numbers if of == sort] + [(each.line, 1, "") for each in totals]
@@ -99,7 +99,7 @@ def _without_overall_total(sections: list[_Section]) -> list[_Section]:
         others = [find_total(section.figures, (), "")[0] for section in sections if section is not sections[index]]
         rest = sum(total.size for total in others if total)
         figures = sections[index].figures
-        sizes = {figure.size for figure in figures if figure.role in _TOTALS and figure.size}
+        sizes = {figure.size for figure in figures if figure.role in TOTALS and figure.size}
         kept = [figure for figure in figures if not rest or figure.size - rest not in sizes]
         if len(kept) < len(figures):
             return [*sections[:index], replace(sections[index], figures=kept), *sections[index + 1 :]]
@@ -107,7 +107,7 @@ def _without_overall_total(sections: list[_Section]) -> list[_Section]:
 
 
 def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str], always: bool) -> DraftRow | None:
-    figures, sorts = section.figures, {sort for sort, _ in section.numbers}
+    figures, sorts = name_sums(list(section.figures)), {sort for sort, _ in section.numbers}
     kind = title.kind or next((kind for sort, kind in _KIND_BY_NUMBER.items() if sort in sorts), "receipt")
     total, amount = find_total(figures, section.in_subject, kind)
     if total and not title.kind and not paper.is_file and kind_in(total.candidate.label) == "payment":
@@ -120,6 +120,7 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
         total,
         has_number=bool(sorts - {"other"}),
         is_proven=bool(total and adds_up(total, figures)),
+        is_summed=bool(total and is_sum(total, figures)),
         is_priced=bool(amount.options),
     )
     if likelihood == "no":
@@ -147,11 +148,11 @@ def _read(paper: Paper, title: Title, section: _Section, owners: frozenset[str],
             "Direction": direction(paper, kind, sells=sells),
             "Counterparty": counterparty,
             "Amount": amount,
-            "Currency": find_currency(total, [*figures, *section.in_subject]),
+            "Currency": find_currency(total, amount.best, [*figures, *section.in_subject]),
             "Tax": find_tax(total, figures),
             "Date": day,
             "Due_Date": due if kind not in ("order", "payment", "refund") else Finding(),
-            "Reference": find_reference(section.numbers, kind),
+            "Reference": find_reference(section.numbers or unnamed_numbers(paper), kind),
             "Category": find_category(paper, counterparty.value or "", items.value or "", kind),
             "Items": items,
         },

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from inboxos.extract.finance.arithmetic import adds_up, goes_on_to, is_deduction, leads_to, running_sums
+from inboxos.extract.finance.arithmetic import adds_up, goes_on_to, is_deduction, is_sum, leads_to, running_sums
 from inboxos.extract.finance.checks import doubt_about, doubt_by_kind
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.roles import Figure, Role
+from inboxos.extract.finance.unnamed import guess_total
+from inboxos.extract.finance.words.amounts import CARRIED
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.currencies import currencies_of
+from inboxos.extract.values.labels import fold
 
 _WEIGHTS = {Role.GRAND: 8, Role.DUE: 6, Role.PAID: 6, Role.TOTAL: 6, Role.AMOUNT: 3, Role.BALANCE: 2}
 _WEIGHTS_BY_KIND = {
@@ -34,8 +37,7 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
         return weights[figure.role] - 2 * figure.in_prose
 
     totals = [figure for figure in (*figures, *in_subject) if figure.role in weights]
-    # A payment with a minus is one that was received against an earlier bill.
-    totals = [each for each in totals if each.role is not Role.PAID or each.candidate.value[0] != "-"] or totals
+    totals = _without_earlier_payments(totals, figures, kind) or totals
     totals = [each for each in totals if each.size] or [
         each for each in totals if each.role in (Role.GRAND, Role.TOTAL)
     ]
@@ -45,11 +47,12 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
         by_size.setdefault(figure.size, []).append(figure)
     leaders = [same[0] for same in by_size.values()][:_MOST_TOTALS]
     if not leaders:
-        return _unlabelled(figures)
+        return None, guess_total(figures, in_subject)
     proven = {
         leader.size
         for leader in leaders
         if any(adds_up(same, figures) for same in by_size[leader.size][:3] if same not in in_subject)
+        or any(is_sum(each, figures) for each in figures[:50] if each.size == leader.size and each.role is Role.UNKNOWN)
     }
     named = {figure.size for figure in in_subject}
 
@@ -71,6 +74,8 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
             or (each.size > best.size and weight(each) >= _WEIGHTS[Role.TOTAL] and best.role not in decisive)
         )
         and not _is_minor(each, best, best.size in proven)
+        # A notice of one instalment may name the whole debt too.
+        and not (kind == "payment" and best.role is Role.PAID is not each.role and proven == {best.size})
     ]
     doubt = doubt_about(best, rivals, figures, best.size in proven) or doubt_by_kind(best, leaders, figures, kind)
     is_tie = bool(rivals) and score(rivals[0]) == score(best)
@@ -81,6 +86,16 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
         best, rivals = (later, [best]) if later.size > best.size else (best, [later])
     others = tuple(each.positive for each in (*rivals, *converted, *leaders, *figures[-20:]) if each.size)
     return best, Finding(best.positive, others, doubt, guess=is_tie)
+
+
+def _without_earlier_payments(totals: list[Figure], figures: Sequence[Figure], kind: str) -> list[Figure]:
+    """A payment against an earlier bill has a minus, or on a bill is as large as the balance brought forward."""
+    carried = {each.size for each in figures[:200] if kind == "invoice" and CARRIED.within(fold(each.candidate.label))}
+    return [
+        each
+        for each in totals
+        if each.role is not Role.PAID or not (each.candidate.value[0] == "-" or each.size in carried)
+    ]
 
 
 def _in_one_currency(totals: list[Figure], figures: Sequence[Figure]) -> tuple[list[Figure], list[Figure]]:
@@ -105,6 +120,10 @@ def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool
     if _is_repeated(figure, other) or figure is other or other.in_prose or other.role in (Role.AMOUNT, Role.BALANCE):
         return False
     rest = other.size - figure.size
+    if figure.role is Role.PAID and rest > 0 and figure.line < other.line:
+        steps = [(each, value) for each, value in running_sums(figure, figures) if each.line < other.line]
+        if steps and steps[-1][1] == other.size and not any(each.role in _SETTLING for each, _ in steps):
+            return True  # A gift or an instalment, before the fees on it.
     if (figure.role, other.role) == (Role.TOTAL, Role.PAID) and any(
         each.size == rest > 0 and each.role is Role.CHARGE for each in figures
     ):
@@ -133,6 +152,10 @@ def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     """Whether a second total is no threat: the sum of a column or section, or a figure in a sentence."""
     if best.role is Role.REFUNDED and rival.role is not Role.REFUNDED:
         return rival.size > best.size  # The purchase, of which a part is refunded.
+    if proven and rival.size < best.size and (rival.in_prose or rival.is_at_a_rate):
+        return True
+    if proven and rival.in_prose and rival.role is Role.AMOUNT:
+        return True
     if best.in_prose or best.role is Role.AMOUNT or _is_repeated(rival, best):
         return False
     if rival.in_prose or rival.role in (Role.AMOUNT, Role.BALANCE):
@@ -143,21 +166,9 @@ def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     )
 
 
-def _unlabelled(figures: Sequence[Figure]) -> tuple[Figure | None, Finding]:
-    possible = sorted(
-        (each for each in figures if each.role in (Role.UNKNOWN, Role.NET)), key=lambda each: (-each.size, -each.line)
-    )
-    options = tuple(each.positive for each in possible[:_MOST_TOTALS])
-    if possible and possible[0].role is Role.UNKNOWN and not possible[0].in_prose and adds_up(possible[0], figures):
-        return possible[0], Finding(
-            options[0], options, "The amount is the sum of the others, but is not called a total."
-        )
-    return None, Finding(None, options, "No total was found.", guess=True)
-
-
-def find_currency(total: Figure | None, figures: Sequence[Figure]) -> Finding:
+def find_currency(total: Figure | None, guess: Candidate | None, figures: Sequence[Figure]) -> Finding:
     if total is None:
-        return Finding()
+        return replace(currency_of([guess]), is_fallback=True) if guess else Finding()
     same = [each.candidate for each in (total, *figures) if each.size == total.size and each.candidate.unit]
     return currency_of(same[:5] or [total.candidate])
 

@@ -49,7 +49,9 @@ def route(content: Content, letter: Letter, context: Context, finance: FinanceDr
 
 def _only_talks_of_money(kind: str, letter: Letter, finance: FinanceDraft) -> bool:
     """News and offers are full of prices and invoices. One's own charge has a number, or is named in the subject."""
-    if any(row["Reference"].value for row in finance.rows):
+    if kind == "promotions" and all(row.size is None and row["Kind"].value == "receipt" for row in finance.rows):
+        return True  # A basket left behind, or a nudge to order again.
+    if any(row.numbers or (row.declared and row["Reference"].value) for row in finance.rows):
         return False
     return kind == "intel" or (kind == "promotions" and not ANY_KIND.within(fold(letter.subject)))
 

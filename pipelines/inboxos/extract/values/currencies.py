@@ -95,6 +95,10 @@ def currencies_of(unit: str, passage: Passage) -> tuple[tuple[str, ...], bool]:
     by_country = _SHARED_SIGNS[unit]
     named = {_CODE_OF.get(other) for other in units_in(passage)}
     likely = [code for code in by_country.values() if code in named]
+    if len(likely) > 1:
+        # A code that heads a column tells what the sign means; one with an amount of its own is a conversion.
+        heads = [code for code in likely if re.search(rf"(?m)(?:[a-z] \(?|\D\t){code}\)?$", passage.text)]
+        likely = heads if len(heads) == 1 else likely
     if not likely:
         countries = [country for country in by_country if country in countries_of(passage)]
         likely = [by_country[country] for country in countries]

@@ -127,6 +127,8 @@ def _above(lines: list[str], spot: Spot, before: str, rest: str) -> str:
         index = column + len(heads) - width
         if len(heads) > 1 and index >= 0:
             alike = len(heads) == width or all(map(_is_label, heads))
+            if not alike and 1 < width < len(heads) and all(map(_is_label, heads[:width])):
+                return heads[column]  # An address stands to the right of the heads.
             return heads[index] if alike and _is_label(heads[index]) else ""
     return ""
 

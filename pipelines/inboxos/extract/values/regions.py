@@ -25,11 +25,18 @@ _US_STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
     "|California|New York|Texas|Washington|Florida|Illinois|Massachusetts|Colorado|Oregon|Georgia|Virginia|Delaware"
 )
+_STATE_NAMES = (
+    "Alabama|Alaska|Arizona|Arkansas|Colorado|Connecticut|Delaware|Hawaii|Idaho|Indiana|Iowa|Kansas|Kentucky|Louisiana"
+    "|Maine|Maryland|Michigan|Minnesota|Mississippi|Missouri|Montana|Nebraska|Nevada|New Hampshire|New Jersey|New York"
+    "|(?:North|South) (?:Carolina|Dakota)|Ohio|Oklahoma|Oregon|Pennsylvania|Rhode Island|Tennessee|Utah|Vermont"
+    "|(?:West )?Virginia|Washington|Wisconsin|Wyoming"
+)
 _SIGNS_OF = {
     "US": rf"(?<=[a-zA-Z]),? (?:{_US_STATES}),? {{1,2}}\d{{5}}\b(?! [A-Z][a-zäöü]{{3}})"
     r"|\bUnited States\b|\bU\.?S\.?A\b"
-    r"|\b[A-Z][a-z]+, (?:NY|TX|FL|IL|NJ|OH|MN|AZ|NC|TN|DC|CA)\b"
-    r"|\b(?:California|Texas|Florida|Illinois|Massachusetts)\b",
+    r"|\b[A-Z][a-z]+, (?:NY|TX|FL|IL|NJ|OH|MN|AZ|NC|TN|DC|CA|MA|GA|PA|VA|MI|WI|UT|NV|KS|KY|CT|MD|NH|NM|VT|IA)\b"
+    r"|\b(?:California|Texas|Florida|Illinois|Massachusetts)\b"
+    rf"|[a-z], (?:{_STATE_NAMES})\b",
     "CA": r"\b[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d\b|\bCanada\b|\b(?:HST|QST|TVQ)\b",
     "AU": r"\bABN\b|\bAustralia\b|\b(?:NSW|VIC|QLD) \d{4}\b|\bPty\b",
     "NZ": r"\bNew Zealand\b|\bNZBN\b",

@@ -14,12 +14,16 @@ GRAND = Words("""
     totale complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal,
     eindtotaal, totaalprijs, eindbedrag, valor total, total da fatura, total geral, total do pedido, wartość zamówienia,
     totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp, fakturabeløb, loppusumma,
-    rechnungswert
+    rechnungswert, final price, final amount, total payable, all in price, gesamtbeitrag, gesamtentgelt, gesamtwert,
+    auftragswert, reisepreis, prix total, prix final, montant final, coût total, precio final, importe final,
+    coste total, total compra, prezzo totale, prezzo finale, totale bolletta, costo totale, totale prijs, totaal bedrag,
+    totale kosten, preço total, preço final, valor final, total do documento, kwota całkowita, cena całkowita,
+    łączna kwota, totalpris, samlet pris, samlet beløb, slutsumma, kokonaishinta, kokonaissumma
 """)
 TOTAL = Words("""
     total, totals, totaling, totalling, comes to, gesamt, insgesamt, summe, somme, totale, totaal, razem, suma, łącznie,
-    ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计, összesen, toplam, итого, month s charges,
-    new charges, current charges
+    ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计, összesen, toplam, итого, month s charges, new charges,
+    current charges, altogether, in all, zusammen, au total, in totaal, ialt, sammenlagt, tilsammen, sammanlagt
 """)
 DUE = Words("""
     due, payable, to pay, to be paid, please pay, owing, you owe, outstanding, pay this amount, zu zahlen*, zahlbetrag,
@@ -27,7 +31,10 @@ DUE = Words("""
     gesamtforderung, à payer, à régler, montant dû, total dû, solde dû, restant dû, somme due, à prélever, a pagar,
     pendiente, a abonar, da pagare, a pagare, dovuto, te betalen, te voldoen, openstaand*, verschuldigd*, do zapłaty,
     att betala, å betale, til betaling, at betale, maksettava*, k úhradě, please remit, we ll take, we will collect,
-    we ll collect, zahlsumme, te incasseren
+    we ll collect, zahlsumme, te incasseren, devo pagare, buchen ab, buchen wir, ziehen wir, abbuchungsbetrag,
+    einzugsbetrag, lastschriftbetrag, zu überweisen, zu entrichten, à acquitter, à verser, a ingresar, a cargar,
+    da versare, da addebitare, da saldare, over te maken, incassobedrag, a liquidar, do uregulowania, należność,
+    att erlägga
 """)
 PAID = Words("""
     paid, payment, charged, charge of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
@@ -35,7 +42,8 @@ PAID = Words("""
     zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement, débité*, pagaste, prélevé,
     prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito, betaald*, betaling,
     afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu, collected, we took,
-    we ve taken, we have taken
+    we ve taken, we have taken, taken from, deducted from, abbuchung, beglichen, encaissé*, versé*, abonado, cargo en,
+    versato, saldato, pagou, pago com, cobrança, opłacono, pobrano, debiterat, dragits, trukket, veloitettu
 """)
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
@@ -70,12 +78,15 @@ CHARGE = Words("""
     surcharge, service charge, insurance, gift wrap, rounding, interest, duty, versand*, porto, verpackung*, fracht*,
     lieferkosten, *gebühr, *gebühren, zuschl*, trinkgeld, rundung, pfand, livraison, frais, port, expédition, éco*,
     envío, gastos, portes, propina, spedizione, spese, bollo, verzend*, bezorg*, transportkosten, servicekosten,
-    administratiekosten, *versand, toeslag, frete, dostawa, wysyłka, przesyłka, frakt, fragt, avgift, gebyr, toimitus*
+    administratiekosten, *versand, toeslag, frete, dostawa, wysyłka, przesyłka, frakt, fragt, avgift, gebyr, toimitus*,
+    booking charge, *pauschale, *abgabe, kurtaxe, tasas, recargo*, suplemento, commissione, commissioni, comisión,
+    *avgift, *gebyr, *avrundning, afronding, arrondi, redondeo, arrotondamento
 """)
 DISCOUNT = Words("""
     discount*, promotion*, promo, coupon*, voucher*, gift card*, gift certificate*, credit applied, store credit,
     rebate, withholding, rabatt*, *rabatt, nachlass, *gutschein*, abschl*, remise*, réduction*, descuento*, dto, irpf,
-    retención, sconto, ritenuta, korting*, desconto, rabat, alennus
+    retención, sconto, ritenuta, korting*, desconto, rabat, alennus, *nachlass, *korting, ermäßigung, bon d achat,
+    code promo, cupón, buono, abbuono, cupom, cupão, zniżka, upust
 """)
 PREPAID = Words("""
     deposit, prepaid, prepayment, advance, already paid, paid to date, anzahlung*, bereits, vorauszahlung*, acompte*,
@@ -90,7 +101,11 @@ IRRELEVANT = Words("""
     *kapital, mindest*, nächste*, économi*, précédent*, ancien, poids, unitaire, escompte, indemnité, pénalité*, rendu,
     prochain*, ahorr*, anterior, unitario, próxim*, risparmi*, precedente, capitale, prossim*, bespaar*, vorig*,
     volgende, stukprijs, kapitał*, minimaal, te late, late payment, recouvrement, last year, page total, seitensumme,
-    original, ursprüngliche*, each time, contract value
+    original, ursprüngliche*, each time, contract value, gift aid, tax relief, tax deductible, réduction d impôt,
+    réduction fiscale, coût réel, steuerersparnis, desgravación, detrazione, belastingvoordeel, sum insured, deductible,
+    deckungssumme, versicherungssumme, selbstbeteiligung, franchise, franquicia, massimale, eigen risico, föregående,
+    forrige, poprzedni*, edellinen, security deposit, kaution, dépôt de garantie, fianza, cauzion*, waarborg*, caução,
+    kaucja
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,
@@ -116,3 +131,13 @@ CARRIED = Words("""
 """)
 PURCHASE = Words("order, purchase, bestellung, commande, pedido, ordine, bestelling")
 RATE = Words("per, a month, a year, month, mo, year, each, off, or more, pro, par, por, al mese")
+THRESHOLD = Words("""
+    from, over, above, up to, ab, bis, über, dès, à partir de, desde, hasta, da, oltre, fino a, vanaf, boven, tot,
+    acima de, od, powyżej, från, fra
+""")
+CARDS = Words("""
+    visa, mastercard, master card, amex, american express, maestro, debit card, credit card, apple pay, google pay,
+    kreditkarte, ec karte, girocard, kartenzahlung, bankomat, carte bancaire, carte bleue, cb, tarjeta de crédito,
+    tarjeta de débito, carta di credito, bancomat, creditcard, pinnen, bancontact, multibanco, mb way,
+    cartão de crédito, blik, dankort, mobilepay, swish, vipps, bankaxept, twint, kortköp, pankkikortti
+""")

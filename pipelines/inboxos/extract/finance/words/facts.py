@@ -39,12 +39,11 @@ DUE_ON = Words("""
 """)
 OTHER_DAY = Words("""
     deliver*, arriv*, ship*, dispatch*, estimated, expected, period, expir*, valid, renew*, start*, end, ends, until,
-    through, to, since, birth, visit, check in, check out, checkin, checkout, depart*, travel, return*, service, event,
-    print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, bis, nächste*,
-    anreise, abreise, geburt*, skonto, livraison, période, au, prochain*, départ, expédition, début, fin, entrega,
-    periodo, hasta, próxim*, consegna, al, prossim*, lever*, bezorg*, tot, t m, volgende, dostawy, okres, guaranteed,
-    get it, collect*, pick up, outbound, inbound, ankunft, arrivée, llegada, arrivo, aankomst, previous, last, next,
-    release*
+    through, since, birth, visit, check in, check out, checkin, checkout, depart*, travel, return*, service, event,
+    print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, nächste*, anreise,
+    abreise, geburt*, skonto, livraison, période, prochain*, départ, expédition, début, fin, entrega, periodo, hasta,
+    próxim*, consegna, prossim*, lever*, bezorg*, t m, volgende, dostawy, okres, guaranteed, get it, collect*, pick up,
+    outbound, inbound, ankunft, arrivée, llegada, arrivo, aankomst, previous, last, next, release*
 """)
 
 NUMBER = Words("""
@@ -56,16 +55,20 @@ REFERENCES = {
         folio, invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer,
         rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir,
         factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
-        faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur
+        faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta, parcella, nota,
+        notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning
     """),
     "receipt": Words("""
-        receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon
+        receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon,
+        bon, bonnr, kassenbon, kassabon, ticket de caisse, quittance, comprobante, justificante, scontrino, kwitantie,
+        comprovante, comprovativo, kuitti, kuitin
     """),
     "order": Words("""
         order, booking, reservation, confirmation, po, bestellung, bestell, bestellnummer, bestellnr, auftrag, auftrags,
         auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
         compra, dossier, localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda,
-        zamówieni*, ordre, ordrenummer, ordrenr, beställning*, tilausnumero
+        zamówieni*, ordre, ordrenummer, ordrenr, beställning*, tilausnumero, boeking*, reservering*, reservierung*,
+        bokning*, bestilling*, rezerwacj*, varaus*, tilaus, vorgang, vorgangsnummer, purchase, achat, acquisto
     """),
     "transaction": Words("""
         transaction, txn, payment id, payment number, refund id, transaktion, transaktionscode, transaktionsnummer,
@@ -121,4 +124,16 @@ CODE = Words("""
 """)
 OTHER_PAPER = Words("""
     original, previous, last, next, ursprüngliche*, origine, originale, oorspronkelijke, korygowanej
+""")
+UP_TO = Words("""
+    to, to the, bis, au, al, tot, tot en met, até, do, till, til
+""")
+FILED_UNDER = Words("""
+    under, under number, under no, unter, unter nummer, unter der nummer, sous le numéro, sous le n, con el número,
+    con il numero, onder nummer, com o número, pod numerem, med nummer, serie número, serie numero
+""")
+NO_NAME = Words("""
+    page, seite, pagina, página, original, copy, kopie, duplicate, duplicata, tel, phone, name, total, ticket, e ticket,
+    online ticket, boarding pass, fahrkarte, fahrschein, billet, e billet, billete, biglietto, bilhete, bilet, biljett,
+    voucher
 """)

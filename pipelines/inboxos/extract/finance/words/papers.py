@@ -5,12 +5,14 @@ from inboxos.extract.values.labels import Words
 INVOICE = Words("""
     invoice, invoices, e invoice, bill, ebill, fee note, *rechnung, rechnungen, rechnungskopie, facture, factures,
     note d honoraires, factura, facturas, fattura, parcella, *factuur, nota, fatura, faktura, faktury, e faktura,
-    rachunek, lasku, 請求書, 发票
+    rachunek, lasku, 請求書, 发票, bolletta, honorarnote, kostennote, gebührenbescheid, avis d échéance, appel de cotisation,
+    minuta, declaratie, jaarafrekening, eindafrekening, boleto, regning
 """)
 RECEIPT = Words("""
     receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
     comprobante, ricevuta, scontrino, kwitantie, kassabon, betaalbewijs, comprovante, paragon, kvitto, kvittering,
-    kuitti, 領収書
+    kuitti, 領収書, zuwendungsbestätigung, spendenbescheinigung, *quittung, justificante, quietanza, bewijs van betaling,
+    aankoopbewijs, comprovativo, *kvitto, *kvittering
 """)
 ORDER = Words("""
     order confirm*, confirmation of order, order acknowledg*, order received, order summary, order details,
@@ -24,7 +26,16 @@ ORDER = Words("""
     tu reserva, conferma ordine, conferma d ordine, conferma dell ordine, tuo ordine, tuo acquisto, tua prenotazione,
     orderbevestiging, bestelbevestiging, je bestelling, uw bestelling, jouw bestelling, je aankoop, uw aankoop,
     seu pedido, sua compra, sua encomenda, potwierdzenie zamówienia, twoje zamówienie, orderbekräftelse,
-    ordrebekreftelse, ordrebekræftelse, din beställning, din bestilling, din ordre, din order, tilausvahvistus
+    ordrebekreftelse, ordrebekræftelse, din beställning, din bestilling, din ordre, din order, tilausvahvistus,
+    order * confirmed, order * processed, order * complete*, booking * confirmed, your reservation, your tickets,
+    your e ticket*, reservierungsbestätigung, ihre reservierung, deine buchung, ihren kauf, ihren *kauf, deinen einkauf,
+    ihre tickets, deine tickets, confirmation de réservation, commande confirmée, vos billets, confirmación de reserva,
+    reserva confirmada, pedido confirmado, su reserva, tus entradas, tus billetes, conferma prenotazione,
+    conferma di prenotazione, conferma acquisto, ordine confermato, prenotazione confermata, tuoi biglietti,
+    boekingsbevestiging, reserveringsbevestiging, je boeking, uw boeking, je reservering, uw reservering, je tickets,
+    uw tickets, confirmação de encomenda, confirmação de reserva, confirmação do pedido, sua reserva,
+    potwierdzenie rezerwacji, potwierdzenie zakupu, bokningsbekräftelse, din bokning, ditt köp, dit køb, ditt kjøp,
+    varausvahvistus, tilauksesi
 """)
 PAYMENT = Words("""
     your payment, your * payment, payment received, payment confirm*, payment sent, payment to, payment from,
@@ -165,4 +176,9 @@ VOID = Words("""
 NUMBERED = Words("""
     order id, order number, order no, transaction id, booking reference, bestellnummer, auftragsnummer,
     transaktionscode, numéro de commande, número de pedido, numero ordine, bestelnummer, ordernummer
+""")
+REFERRING = Words("""
+    order, booking, reservation, purchase, renewal, renewed, payment, *bestellung, auftrag, buchung, zahlung, commande,
+    réservation, achat, paiement, pedido, reserva, compra, pago, ordine, prenotazione, acquisto, pagamento, bestelling,
+    boeking, betaling, encomenda, zamówieni*, płatnoś*, beställning, betalning, bestilling, ordre, tilau*
 """)
