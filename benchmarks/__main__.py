@@ -14,7 +14,6 @@ USUAL = {
     "stack": processing.whole_stack,
     "workers": processing.workers,
     "large": scale.large_archive,
-    "tenfold": scale.tenfold,
     "huge": scale.huge_mbox,
     "model": reading.model,
 }

@@ -13,11 +13,11 @@ from tests.support.proxy import Proxy
 
 
 def large_archive(folder):
-    """everyday commands, and an idle poll with no cache, at 100 and at 100,000 mails"""
+    """everyday commands, and an idle poll with no cache, at 100, 10,000 and 100,000 mails"""
     with ExitStack() as stack:
         mailbox = stack.enter_context(dovecot_server()).new_mailbox()
         mailbox.load(real_mails(10))
-        for count in (100, 100_000):
+        for count in (100, 10_000, 100_000):
             print(f"  {count:,} mails")
             home = folder / str(count)
             write_mbox(folder / "in.mbox", real_mails(count))
@@ -66,17 +66,6 @@ def _idle_on_the_stack(folder, count, seaweedfs, nocodb, mailbox):
     with Proxy(seaweedfs.url) as s3, Proxy(nocodb.url) as tables:
         inboxos(folder / "counted", "poll", env=env | {"SEAWEEDFS_S3_ENDPOINT": s3.url, "NOCODB_BASE_URL": tables.url})
     show("its requests", f"{s3.requests} to S3, {tables.requests} to NocoDB")
-
-
-def tenfold(folder):
-    """a whole import of 5,000 and of 50,000 mails"""
-    runs = []
-    for count in (5000, 50_000):
-        write_mbox(folder / "in.mbox", real_mails(count))
-        runs.append(inboxos(folder / str(count), "import", folder / "in.mbox"))
-        _show_run(f"{count:,} mails", runs[-1])
-    small, large = runs
-    show("ratio", f"{large.seconds / small.seconds:.1f}x the time, {large.megabytes / small.megabytes:.2f}x the memory")
 
 
 def huge_mbox(folder):

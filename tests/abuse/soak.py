@@ -14,6 +14,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from benchmarks.corpus import real_mails
+from inboxos.common import Installation
+from inboxos.errors import ServiceError
+from inboxos.settings import parse_settings
 from tests.stack.dovecot import dovecot_server
 from tests.stack.nocodb import NocoDB
 from tests.stack.seaweedfs import SeaweedFS
@@ -74,14 +77,17 @@ def start(job, env, log):
     return subprocess.Popen([*COMMAND, *arguments], env=os.environ | env, stdout=subprocess.DEVNULL, stderr=log)
 
 
-def abuse(env, upsets, pause, draw, log):
-    """Keep both pipelines going, and between random kills set off each upset once."""
+def abuse(env, upsets, share_done, draw, log):
+    """Keep both pipelines going, and between random kills set off each upset once. The work's progress paces them."""
     events = ["kill"] * KILLS + list(upsets)
     draw.shuffle(events)
     runs = {job: start(job, env, log) for job in JOBS}
     try:
-        for event in events:
-            time.sleep(draw.uniform(0.3, 1.7) * pause)
+        for number, event in enumerate(events):
+            patience = time.monotonic() + 8
+            while share_done() < 0.85 * number / len(events) and time.monotonic() < patience:
+                time.sleep(0.3)
+            time.sleep(draw.uniform(0, 1.5))
             if event == "kill":
                 victim = draw.choice([run for run in runs.values() if run.poll() is None] or [*runs.values()])
                 print("kill" if victim.poll() is None else "nothing to kill", end=", ", flush=True)
@@ -147,6 +153,14 @@ def soak(folder, stack, count, seed):
     print(f"The clean run took {seconds:.0f} s:", {name: len(each) for name, each in clean.items()})
 
     env, seaweedfs, papra = installation(disk)
+    ledger = stack.enter_context(Installation(parse_settings(env))).ledger
+
+    def share_done():
+        with suppress(ServiceError):
+            totals = ledger.head().totals
+            return (0.2 * totals.get("waiting", 0) + totals.get("done", 0)) / count
+        return 0
+
     names = ("SEAWEEDFS_S3_ENDPOINT", "NOCODB_BASE_URL", "PAPRA_BASE_URL", "OLLAMA_BASE_URL")
     proxies = {name: stack.enter_context(Proxy(env[name])) for name in names}
     env |= {name: proxy.url for name, proxy in proxies.items()}
@@ -160,7 +174,7 @@ def soak(folder, stack, count, seed):
         "the model restarts": lambda: (model.down(), time.sleep(8), model.up()),
         "the disk is full": lambda: (fill(disk), seaweedfs.restart()),
     }
-    abuse(env, upsets, max(4, seconds / KILLS * 1.3), draw, log)
+    abuse(env, upsets, share_done, draw, log)
     for proxy in proxies.values():
         proxy.fate = lambda _: PASS
     (left,) = json_lines("status", "--json", env=env)

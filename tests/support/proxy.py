@@ -73,6 +73,8 @@ class Proxy:
         async def arrive():
             while chunk := await wire.get():
                 await asyncio.sleep(chunk[0] - time.monotonic())
+                if writer.is_closing():
+                    continue
                 with suppress(OSError):
                     writer.write(chunk[1])
                     await writer.drain()
