@@ -93,23 +93,20 @@ def adds_up(total: Figure, figures: Sequence[Figure]) -> bool:
     if any(leads_to(net, total, figures) for net in nets_before(total, figures)):
         return True
     row = [figure.size for figure in figures if figure.line == total.line]
-    beside = [size for size in row if 0 < size < total.size]
-    if len(beside) > 1 and sum(beside[-2:]) == total.size:
-        return True
     from_right = row[::-1].index(total.size) if total.size in row else 0
     columns = (_column(total, figures, place) for place in {0, from_right})
     return any(_count_parts(total, column) for column in columns) or is_sum(total, figures)
 
 
-def is_sum(figure: Figure, figures: Sequence[Figure]) -> bool:
-    """Whether several amounts make it up, so that it is a sum whatever it is called."""
-    nets = [net for net in nets_before(figure, figures) if net.size != figure.size]
-    column = _column(figure, figures, 0)
+def is_sum(total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether several amounts in a row make it up, so that it is a sum whatever it is called."""
+    beside = [figure.size for figure in figures if figure.line == total.line and 0 < figure.size < total.size]
+    column = _column(total, figures, 0)
     return (
-        any(leads_to(net, figure, figures) for net in nets if figure.size > net.size / 2)
-        or _count_parts(figure, column) > 1
-        or _count_parts(figure, [each for each in column if not each.in_prose]) > 1
-        or _is_broken_down(figure, figures)
+        (len(beside) > 1 and sum(beside[-2:]) == total.size)
+        or _count_parts(total, column) > 1
+        or _count_parts(total, [each for each in column if not each.in_prose]) > 1
+        or _is_broken_down(total, figures)
     )
 
 

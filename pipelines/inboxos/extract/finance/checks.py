@@ -42,12 +42,12 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
         and each.size not in tendered
         and not _is_beside_the_point(each, best)
     ]
-    if best.is_unnamed and _may_go_on(best, figures):
-        return "The amount is the sum of others, but is not called a total."
+    if best.is_unnamed and (_may_go_on(best, figures) or not (proven or len(sizes) == 1)):
+        return "The amount is not called a total, and may be only a part."
     # The sum of a section adds up too. In a mail, though, what follows the total is mostly advertising.
     if best.role is Role.TOTAL and candidate.passage.part != "body" and any(each.line > best.line for each in larger):
         return _LARGER
-    if proven:
+    if proven and not (larger and best.is_incidental and not best.in_prose):
         return ""
     if nets_before(best, figures) and best.role not in (Role.REFUNDED, Role.CLOSING):
         return MISMATCH
@@ -56,11 +56,12 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
     if best.in_prose and (HEDGES.within(" ".join(fold(candidate.label).split()[-8:])) or candidate.after.endswith("?")):
         return "The amount is not stated as a fact."
     is_plain = best.role in (Role.TOTAL, Role.AMOUNT, Role.BALANCE) or (
-        best.in_prose and best.role is not Role.REFUNDED
+        best.is_incidental and best.role is not Role.REFUNDED
     )
     if is_plain and larger:
         return _LARGER
-    others = [each for each in figures if best.in_prose or not each.in_prose or each.size > best.size]
+    relevant = [each for each in figures if each.size and each.role is not Role.IRRELEVANT]
+    others = [each for each in relevant if best.in_prose or not each.in_prose or each.size > best.size]
     if best.role in (Role.AMOUNT, Role.BALANCE) and sizes[best.size] < 2 and len(others) > 1:
         return "The amount is not called a total, and nothing confirms it."
     return candidate.doubt
@@ -81,11 +82,11 @@ def _is_beside_the_point(figure: Figure, best: Figure) -> bool:
 def _may_go_on(total: Figure, figures: Sequence[Figure]) -> bool:
     """Whether a sum may be a subtotal or that of a section: a part is still to come, or an amount is larger."""
     tabled = [each for each in figures if not each.in_prose and each.size and each.role is not Role.IRRELEVANT]
-    following = next((each for each in tabled if each.line > total.line), None)
+    following = next((each for each in tabled if each.line > total.line and not each.is_incidental), None)
     if following and following.role in (Role.CHARGE, Role.DISCOUNT, Role.PREPAID, Role.NET):
         return True
     is_taxed = following and following.role is Role.TAX and not _INCLUDED.within(fold(following.candidate.label))
-    return bool(is_taxed) or any(each.size > total.size and 0 < each.line - total.line < 12 for each in tabled)
+    return bool(is_taxed) or any(each.size > total.size and 0 <= each.line - total.line < 12 for each in tabled)
 
 
 def doubt_by_kind(best: Figure, leaders: Sequence[Figure], figures: Sequence[Figure], kind: str) -> str:

@@ -77,6 +77,11 @@ def _role(day: Candidate, total: Candidate | None) -> str:
     return "paid" if not role and is_with_total and words.ON.gap(fold(day.label)) == 0 else role
 
 
+def _is_booked_on(day: Candidate) -> bool:
+    label = fold(day.label)
+    return words.ON.gap(label) == 0 and words.BOOKED.within(label) and _age(day) <= _RECENT
+
+
 def _follows_number(day: Candidate) -> bool:
     """As in "Invoice 17 (3 May)", or "of 3 May" on the line below "Invoice 17"."""
     label = day.label
@@ -93,7 +98,7 @@ def find_days(
     by_role: dict[str, list[Candidate]] = {}
     for day in days:
         role = _role(day, total)
-        if not role and kind == "payment" and words.ON.gap(fold(day.label)) == 0 and _age(day) <= _RECENT:
+        if not role and kind == "payment" and _is_booked_on(day):
             role = "paid"
         is_to_come = role in ("", "listed", "paid", "dated", "credited") and _is_after_mail(day)
         by_role.setdefault("other" if is_to_come else role, []).append(day)

@@ -14,16 +14,18 @@ from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.layout import cells_of, lines_of
 from inboxos.extract.values.people import domain_name
 
-HEAD_POINTS = 2  # For standing first, as the addressee may too.
 _MOST_LINES = 400
 _COMPANY = re.compile(
     r"(?<![\w@./-])(?:[^\W_a-z][\w&'’.-]{0,30},? (?:(?:&|and|und|of|et|y|de|del|des|du|di|van|der|la|le) ){0,2}){1,5}?"
     rf"(?:[-–] )?{LEGAL_FORM}(?![\w-]|\.? (?:GST|VAT|[Tt]ax)\b)"
 )
 _DOMAIN = re.compile(r"(?i)(?:@|www\.|https?://)((?:[a-z0-9-]{1,40}\.){1,4}[a-z]{2,10})\b")
-_ADDRESSEE = re.compile(r"(?:[A-Z]\.|Mrs?\.?|Ms\.?|Herrn?|Frau|Mme|Monsieur|Madame|Dhr\.|Mevr\.|Sra?\.)(?: |$)")
+_ADDRESSEE = re.compile(
+    r"(?:[A-Z]\.(?! [A-Z]\w{3,} [A-Z]\w{3,})|Mrs?\.?|Ms\.?|Herrn?|Frau|Mme|Monsieur|Madame|Dhr\.|Mevr\.|Sra?\.)(?: |$)"
+)
 _PIECES = re.compile(r" [-–|·•●] |, |: ")
 _NO_NAME = BUYER + SELLER + DATE + NO_NAME
+HEAD_POINTS = 2  # For standing first, as the addressee may too.
 
 
 def _lines(paper: Paper) -> list[list[str]]:

@@ -11,7 +11,7 @@ from inboxos.extract.finance.words.amounts import TAX
 from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import Words, fold
-from inboxos.extract.values.layout import lines_of, place, spots
+from inboxos.extract.values.layout import cells_of, lines_of, place, spots
 from inboxos.extract.values.references import find_references
 
 Number = tuple[str, Candidate]
@@ -33,6 +33,8 @@ def numbers_in(passage: Passage) -> list[Number]:
     found = []
     for candidate in find_references(passage):
         sort = _sort(candidate.label, candidate) or _sort(candidate.heading, candidate)
+        if not sort and candidate.label == "#":
+            sort = _sort(_label_before_sign(candidate), candidate)
         if not sort and (series := _SERIES.fullmatch(candidate.label)) and not _NO_SERIES.within(fold(series[2])):
             candidate = replace(candidate, value=f"{series[2]} {candidate.value}")
             sort = _sort(series[1], candidate)
@@ -61,6 +63,13 @@ def _booking_codes(passage: Passage) -> list[Number]:
         for each in islice(found, 200)
         if CODE.gap(" ".join(_words(each.label))) in (0, 1) and (each.label.endswith(":") or not each.label.isupper())
     ][:1]
+
+
+def _label_before_sign(candidate: Candidate) -> str:
+    """The cell before one such as "#1042", or the line above it."""
+    lines = lines_of(candidate.passage.text)[max(0, candidate.line - 2) : candidate.line + 1]
+    before = "\t".join([*lines[:-1], lines[-1].partition("#")[0]])
+    return "".join(cells_of(before[-200:])[-1:])
 
 
 def _is_under_title(candidate: Candidate) -> bool:

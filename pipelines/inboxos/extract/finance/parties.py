@@ -26,8 +26,10 @@ _NAME = (
 )
 _PAID_TO = re.compile(
     r"(?i:(?:payment|transaction|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé"
-    r"|enviado|pagado|inviato)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
-    rf"(?: {_MONEY})? (?:to|an|à|a|aan|en faveur de)) {_NAME}"
+    r"|enviado|pagado|inviato|pagato|betaald|płatność|betalning)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
+    rf"(?: {_MONEY})? "
+    r"(?:(?:is |was |has been )?(?:on its way|sent|made) to|to|an|à|a|aan|en faveur de|a favor de|para|dla|till?"
+    rf"|successful for(?! invoice| order))) {_NAME}"
 )
 _ISSUED_BY = re.compile(
     r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur)"

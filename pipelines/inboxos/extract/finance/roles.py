@@ -65,7 +65,7 @@ class Figure:
     candidate: Candidate
     role: Role
     in_prose: bool
-    is_unnamed: bool = False  # A total by arithmetic alone.
+    is_unnamed: bool = False  # Taken for a total, though no label calls it one.
 
     @property
     def size(self) -> Decimal:
@@ -80,9 +80,11 @@ class Figure:
         return self.candidate.line
 
     @property
-    def is_at_a_rate(self) -> bool:
-        """Whether it stands in a table of tax rates."""
-        return bool(_RATE_ROW.match(lines_of(self.candidate.passage.text)[self.line]))
+    def is_incidental(self) -> bool:
+        """Whether it stands in a table of tax rates, or in a sentence, even one as short as "Tolls cost 3.95 a day"."""
+        after = self.candidate.after
+        runs_on = after[:1].islower() and " " in after and self.role is not Role.DUE
+        return self.in_prose or runs_on or bool(_RATE_ROW.match(lines_of(self.candidate.passage.text)[self.line]))
 
 
 def figures_in(passage: Passage) -> list[Figure]:

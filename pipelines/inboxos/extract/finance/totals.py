@@ -120,6 +120,8 @@ def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool
     if _is_repeated(figure, other) or figure is other or other.in_prose or other.role in (Role.AMOUNT, Role.BALANCE):
         return False
     rest = other.size - figure.size
+    if rest < 0 and other.is_incidental:
+        return False
     if figure.role is Role.PAID and rest > 0 and figure.line < other.line:
         steps = [(each, value) for each, value in running_sums(figure, figures) if each.line < other.line]
         if steps and steps[-1][1] == other.size and not any(each.role in _SETTLING for each, _ in steps):
@@ -152,11 +154,16 @@ def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     """Whether a second total is no threat: the sum of a column or section, or a figure in a sentence."""
     if best.role is Role.REFUNDED and rival.role is not Role.REFUNDED:
         return rival.size > best.size  # The purchase, of which a part is refunded.
-    if proven and rival.size < best.size and (rival.in_prose or rival.is_at_a_rate):
+    if proven and rival.size < best.size and rival.is_incidental:
         return True
     if proven and rival.in_prose and rival.role is Role.AMOUNT:
         return True
-    if best.in_prose or best.role is Role.AMOUNT or _is_repeated(rival, best):
+    if (
+        best.in_prose
+        or (best.is_unnamed and rival.size > best.size)
+        or best.role is Role.AMOUNT
+        or _is_repeated(rival, best)
+    ):
         return False
     if rival.in_prose or rival.role in (Role.AMOUNT, Role.BALANCE):
         return proven or rival.size < best.size

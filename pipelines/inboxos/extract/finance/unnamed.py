@@ -7,7 +7,7 @@ from itertools import combinations
 
 from inboxos.extract.finance.arithmetic import is_sum
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.roles import TOTALS, Figure, Role
+from inboxos.extract.finance.roles import TOTALS, Figure, Role, role_of
 from inboxos.extract.finance.words.amounts import CARDS
 from inboxos.extract.values.labels import fold
 from inboxos.extract.values.layout import cells_of, lines_of
@@ -17,17 +17,26 @@ _MOST_FIGURES = 60  # Among more, sums come about by chance.
 
 def name_sums(figures: list[Figure]) -> list[Figure]:
     """Where no table names a total, what a card was charged is one, and so is what the others add up to."""
-    if len(figures) > _MOST_FIGURES or any(each.role in TOTALS and each.size and not each.in_prose for each in figures):
+    if len(figures) > _MOST_FIGURES or any(
+        each.role in TOTALS and each.size and not each.is_incidental for each in figures
+    ):
         return figures
     return [_named(each, figures) for each in figures]
 
 
 def _named(figure: Figure, figures: Sequence[Figure]) -> Figure:
-    if figure.role not in (Role.UNKNOWN, Role.AMOUNT) or figure.in_prose or not figure.size:
+    if figure.role not in (Role.UNKNOWN, Role.AMOUNT) or figure.is_incidental or not figure.size:
         return figure
-    if CARDS.within(" ".join(fold(figure.candidate.label).split()[:3])):
-        return replace(figure, role=Role.PAID)
+    if CARDS.within(" ".join(fold(figure.candidate.label).split()[:3])) or (len(figures) == 1 and _has_caption(figure)):
+        return replace(figure, role=Role.PAID, is_unnamed=True)
     return replace(figure, role=Role.TOTAL, is_unnamed=True) if is_sum(figure, figures) else figure
+
+
+def _has_caption(figure: Figure) -> bool:
+    """Whether it stands alone over words such as "Paid successfully"."""
+    line, *below = lines_of(figure.candidate.passage.text)[figure.line : figure.line + 4]
+    caption = next(filter(str.strip, below), "")
+    return sum(map(str.isalpha, line)) < 4 and len(caption) < 30 and role_of(caption) is Role.PAID
 
 
 def guess_total(figures: Sequence[Figure], in_subject: Sequence[Figure]) -> Finding:

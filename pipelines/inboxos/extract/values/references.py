@@ -6,11 +6,11 @@ from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.layout import place, spots
 
 _REFERENCE = re.compile(
-    r"(?<![\w@/$€£=?&%-])(?<!\d[.,:])(?!(?i:n[or]\.|n[or]-))(?![^\W\d]{2,20}\.\d)"
+    r"(?<![\w@/$€£=?&%-])(?<!\d[.,:])(?!(?i:n[or]\.|n[or]-))(?!(?!(?!INV|REF|NUM)[A-Z]{3}\.)[^\W\d]{2,20}\.\d)"
     # After a label's colon, a series may stand apart (RE 2025/17); at the end of a cell, digits may come in groups.
     r"(?:(?:(?<=:[ \t])|(?<=[nN]r )|(?<=[nN][ro]\. ))(?!NO|NR|ID|PO)[A-Z]{1,3} )?"
     r"(?:\d{2,6}(?: \d{2,4}){1,4}(?=\t|$)"
-    r"|(?=[A-Za-z_/.-]{0,20}\d)[A-Za-z0-9](?:[A-Za-z0-9]|[_/.-](?=[A-Za-z0-9])){0,49}+)"
+    r"|(?=[A-Za-z_/.-]{0,20}\d)[A-Za-z0-9](?:[A-Za-z0-9]|[_/.-](?=[A-Za-z0-9])|(?<=\d)\.(?=\.\d)){0,49}+)"
     r"(?![\w@%]|[,:]\d| ?[%€])"
 )
 _OTHER_VALUE = re.compile(

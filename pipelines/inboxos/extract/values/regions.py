@@ -36,7 +36,7 @@ _SIGNS_OF = {
     r"|\bUnited States\b|\bU\.?S\.?A\b"
     r"|\b[A-Z][a-z]+, (?:NY|TX|FL|IL|NJ|OH|MN|AZ|NC|TN|DC|CA|MA|GA|PA|VA|MI|WI|UT|NV|KS|KY|CT|MD|NH|NM|VT|IA)\b"
     r"|\b(?:California|Texas|Florida|Illinois|Massachusetts)\b"
-    rf"|[a-z], (?:{_STATE_NAMES})\b",
+    rf"|[a-z], (?:{_STATE_NAMES})\b|\b(?:St|Ave|Rd|Blvd|Dr|Ln)\.?, (?:[A-Z][a-z]+,? ){{1,2}}(?!WA)(?:{_US_STATES})\b",
     "CA": r"\b[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d\b|\bCanada\b|\b(?:HST|QST|TVQ)\b",
     "AU": r"\bABN\b|\bAustralia\b|\b(?:NSW|VIC|QLD) \d{4}\b|\bPty\b",
     "NZ": r"\bNew Zealand\b|\bNZBN\b",

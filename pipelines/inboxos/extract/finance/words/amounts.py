@@ -22,8 +22,9 @@ GRAND = Words("""
 """)
 TOTAL = Words("""
     total, totals, totaling, totalling, comes to, gesamt, insgesamt, summe, somme, totale, totaal, razem, suma, łącznie,
-    ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计, összesen, toplam, итого, month s charges, new charges,
-    current charges, altogether, in all, zusammen, au total, in totaal, ialt, sammenlagt, tilsammen, sammanlagt
+    ogółem, totalt, summa, sum, i alt, yhteensä, celkem, 合計, 合计, összesen, toplam, итого, month s charges,
+    new charges, current charges, altogether, in all, zusammen, au total, in totaal, ialt, sammenlagt, tilsammen,
+    sammanlagt
 """)
 DUE = Words("""
     due, payable, to pay, to be paid, please pay, owing, you owe, outstanding, pay this amount, zu zahlen*, zahlbetrag,
@@ -105,7 +106,8 @@ IRRELEVANT = Words("""
     réduction fiscale, coût réel, steuerersparnis, desgravación, detrazione, belastingvoordeel, sum insured, deductible,
     deckungssumme, versicherungssumme, selbstbeteiligung, franchise, franquicia, massimale, eigen risico, föregående,
     forrige, poprzedni*, edellinen, security deposit, kaution, dépôt de garantie, fianza, cauzion*, waarborg*, caução,
-    kaucja
+    kaucja, after due date, after the due date, nach fälligkeit, après échéance, después del vencimiento,
+    dopo la scadenza, na vervaldatum
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,
@@ -127,7 +129,10 @@ NET_TO_PAY = Words("""
 """)
 CARRIED = Words("""
     previous balance, prior balance, balance forward, brought forward, arrears, past due, alter saldo, saldovortrag,
-    solde précédent, solde antérieur, saldo anterior, saldo precedente, vorig saldo
+    solde précédent, solde antérieur, saldo anterior, saldo precedente, vorig saldo, last bill, previous bill,
+    last invoice, previous invoice, last statement, letzte rechnung, vorherige rechnung, facture précédente,
+    dernière facture, factura anterior, bolletta precedente, fattura precedente, vorige factuur, fatura anterior,
+    föregående faktura
 """)
 PURCHASE = Words("order, purchase, bestellung, commande, pedido, ordine, bestelling")
 RATE = Words("per, a month, a year, month, mo, year, each, off, or more, pro, par, por, al mese")

@@ -49,7 +49,10 @@ OTHER_DAY = Words("""
 NUMBER = Words("""
     number, no, nr, num, nbr, n, id, ref, reference, code, nummer, numéro, número, numero, núm, nro, numer, référence
 """)
-FILLER = Words("de, del, di, du, la, d, da, do, is, was, lautet, est, es, vat")
+FILLER = Words("""
+    de, del, di, du, la, d, da, do, is, was, lautet, est, es, vat, fiscal, fiscale, simplificada, semplificata,
+    simplifiée, elettronica, electrónica, électronique, commerciale
+""")
 REFERENCES = {
     "invoice": Words("""
         folio, invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer,
@@ -68,12 +71,13 @@ REFERENCES = {
         auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
         compra, dossier, localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda,
         zamówieni*, ordre, ordrenummer, ordrenr, beställning*, tilausnumero, boeking*, reservering*, reservierung*,
-        bokning*, bestilling*, rezerwacj*, varaus*, tilaus, vorgang, vorgangsnummer, purchase, achat, acquisto
+        bokning*, bestilling*, rezerwacj*, varaus*, tilaus, purchase, achat, acquisto
     """),
     "transaction": Words("""
         transaction, txn, payment id, payment number, refund id, transaktion, transaktionscode, transaktionsnummer,
         transaktions, transacción, operación, transazione, transactie, transactienummer, transactiereferentie,
-        transação, transakcji
+        transação, transakcji, transfer id, transfer number, transfer no, payment ref*, zahlungsreferenz, zahlungs id,
+        virement, transferencia, bonifico, overboeking, przelewu
     """),
     "other": Words("""
         reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie
@@ -136,4 +140,9 @@ NO_NAME = Words("""
     page, seite, pagina, página, original, copy, kopie, duplicate, duplicata, tel, phone, name, total, ticket, e ticket,
     online ticket, boarding pass, fahrkarte, fahrschein, billet, e billet, billete, biglietto, bilhete, bilet, biljett,
     voucher
+""")
+BOOKED = Words("""
+    applied, posted, processed, received, made, charged, debited, collected, gebucht, verbucht, eingegangen, abgebucht,
+    reçu, effectué, débité, prélevé, recibido, cargado, ricevuto, addebitato, ontvangen, verwerkt, afgeschreven,
+    recebido, took, taken
 """)

@@ -5,14 +5,14 @@ from inboxos.extract.values.labels import Words
 INVOICE = Words("""
     invoice, invoices, e invoice, bill, ebill, fee note, *rechnung, rechnungen, rechnungskopie, facture, factures,
     note d honoraires, factura, facturas, fattura, parcella, *factuur, nota, fatura, faktura, faktury, e faktura,
-    rachunek, lasku, 請求書, 发票, bolletta, honorarnote, kostennote, gebührenbescheid, avis d échéance, appel de cotisation,
-    minuta, declaratie, jaarafrekening, eindafrekening, boleto, regning
+    rachunek, lasku, 請求書, 发票, bolletta, honorarnote, kostennote, gebührenbescheid, avis d échéance,
+    appel de cotisation, minuta, declaratie, jaarafrekening, eindafrekening, boleto, regning
 """)
 RECEIPT = Words("""
     receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
     comprobante, ricevuta, scontrino, kwitantie, kassabon, betaalbewijs, comprovante, paragon, kvitto, kvittering,
-    kuitti, 領収書, zuwendungsbestätigung, spendenbescheinigung, *quittung, justificante, quietanza, bewijs van betaling,
-    aankoopbewijs, comprovativo, *kvitto, *kvittering
+    kuitti, 領収書, zuwendungsbestätigung, spendenbescheinigung, *quittung, justificante, quietanza,
+    bewijs van betaling, aankoopbewijs, comprovativo, *kvitto, *kvittering
 """)
 ORDER = Words("""
     order confirm*, confirmation of order, order acknowledg*, order received, order summary, order details,
@@ -48,7 +48,9 @@ PAYMENT = Words("""
     confirmation de paiement, votre don, su pago, tu pago, un pago, pago recibido, confirmación de pago, tuo pagamento,
     un pagamento, pagamento ricevuto, conferma di pagamento, uw betaling, je betaling, een betaling, betaling ontvangen,
     betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling,
-    we collected, have collected, we took, ve taken, have taken, your gift of, received your premium
+    we collected, have collected, we took, ve taken, have taken, your gift of, received your premium, transfer sent,
+    transfer complete*, money sent, ihre überweisung, deine überweisung, votre virement, tu transferencia,
+    su transferencia, tuo bonifico, je overboeking, uw overboeking, sua transferência, twój przelew, din överföring
 """)
 REFUND = Words("""
     refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
