@@ -1,6 +1,6 @@
 """python -m tests.abuse.soak [MAILS [SEED]]: both pipelines at once, on the real stack, while everything goes wrong.
 
-It must end with the same archive, rows and documents as a clean run. It needs root, to mount a small disk that it fills.
+It must end with the same archive, rows and documents as a clean run. It needs root, to mount a disk that it fills.
 """
 
 import os

@@ -42,6 +42,11 @@ def test_an_invoice_fills_every_cell():
     assert 'Amount: "Total £120.00" (document.pdf)' in row["Evidence"].split("\n")
 
 
+def test_a_file_with_a_sum_to_pay_is_not_missed_for_its_unknown_title():
+    row = row_of(pages=[page("Brindle Print Ltd\nRECKONING\nPosters  £100.00\nAmount payable  £100.00")])
+    assert (row["Amount"], row["Needs_Review"]) == ("100.00", True)
+
+
 def test_a_pdf_gives_the_same_row_inside_a_zip():
     pdf, packed = make_pdf(INVOICE.replace("  ", "\t").split("\n")), io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

@@ -12,6 +12,7 @@ from inboxos.extract.values.labels import fold
 from inboxos.extract.values.people import looks_like_a_person
 
 _HINTS = words.DEALING + words.WAITING + words.NUMBERED + ANY_KIND + amounts.GRAND + amounts.TOTAL
+_TO_PAY = amounts.GRAND + amounts.DUE
 _MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|EUR|USD|CHF|GBP|JPY|KWD|Rs)\b")
 _MOVED = (Role.PAID, Role.REFUNDED)
 _OPENING = 500  # Characters.
@@ -72,6 +73,8 @@ def judge(
     if signs >= 3 and is_backed and (named or (tabled and is_deal)) and not is_chat and not is_aimless:
         return "yes", ""
     is_hinted = (named == 2 and not paper.is_file) or (tabled and has_number) or (named > 0 and total.role in _MOVED)
+    # A file with a sum to pay is worth a look, whatever it calls itself.
+    is_hinted = is_hinted or (paper.is_file and tabled and _TO_PAY.within(fold(total.candidate.label)))
     return _maybe(signs >= 3 or is_hinted, "It may not be a receipt or an invoice.")
 
 

@@ -3,6 +3,7 @@
 from inboxos.extract.values.labels import Words
 
 INVOICE = Words("""
+    debit note, fee note, belastungsanzeige, note de débit, nota de débito, nota di debito, debetnota,
     invoice, invoices, e invoice, bill, ebill, fee note, *rechnung, rechnungen, rechnungskopie, facture, factures,
     note d honoraires, factura, facturas, fattura, parcella, *factuur, nota, fatura, faktura, faktury, e faktura,
     rachunek, lasku, 請求書, 发票, bolletta, honorarnote, kostennote, gebührenbescheid, avis d échéance,
