@@ -29,7 +29,7 @@ def _beside_indexers(folder, mails, *, notmuch):
         def contender(number):
             home = folder / f"home-{source}-{number}"
             imported = inboxos(home, "import", folder / source, "--archive-only")
-            found = inboxos(home, "search", "linux", "--json")
+            found = inboxos(home, "search", "linux")
             assert imported.summary["archived"] == count and found.output
             return imported.seconds + found.seconds
 

@@ -1,5 +1,6 @@
 """Worker processes with limits on time and memory, so that no mail can hang or kill the run that parses it."""
 
+import gc
 import os
 import queue
 import resource
@@ -120,6 +121,7 @@ def _serve() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # macOS, or a limit that is lower already.
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    gc.set_threshold(50_000)  # Parsing makes many objects and few cycles.
     pipe.send("ready")
     while True:
         function, arguments, seconds = pipe.recv()

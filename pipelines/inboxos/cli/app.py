@@ -1,5 +1,6 @@
 """The `inboxos` command: its subcommands, and the one place where an error becomes a message and an exit status."""
 
+import gc
 import io
 import os
 import signal
@@ -75,6 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Mail comes in any script, whatever a cron's locale is.
+    gc.set_threshold(50_000)  # A batch makes many objects and few cycles.
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, interrupt)
     try:

@@ -27,8 +27,11 @@ class _Body:
     links: tuple[Link, ...] = ()
 
 
-def parse_mail(data: bytes, *, with_data: bool = True) -> Mail:
-    """Never raises. Without `with_data`, attachments are not decoded: parts keep their names and types only."""
+def parse_mail(data: bytes, *, with_data: bool = True, with_headers: bool = True) -> Mail:
+    """Never raises. Without `with_data`, attachments are not decoded: parts keep their names and types only.
+
+    Without `with_headers`, `headers` and `date` are empty.
+    """
     reader = _Reader(with_data)
     root = reader.splitter.mail(data)
     body = reader.read(root)
@@ -41,8 +44,8 @@ def parse_mail(data: bytes, *, with_data: bool = True) -> Mail:
         reply_to=header.address(headers.get(b"reply-to")),
         recipients=(*header.addresses(headers.get(b"to")), *header.addresses(headers.get(b"cc"))),
         subject=header.header_text(headers.get(b"subject")),
-        date=header.sent_date(headers) or header.received_date(headers),
-        headers=header.all_headers(headers),
+        date=(header.sent_date(headers) or header.received_date(headers)) if with_headers else None,
+        headers=header.all_headers(headers) if with_headers else {},
         text=body.text.removesuffix(CUT_MARK) + CUT_MARK if reader.is_cut else body.text,
         html=body.html,
         links=body.links,

@@ -35,7 +35,9 @@ def _read(job: Job, whole: bool) -> tuple[Heading, Words]:
     from inboxos.mail.parse import parse_mail
 
     data = job.load()
-    mail = parse_mail(data if whole else re.split(rb"\n\r?\n", data, maxsplit=1)[0], with_data=False)
+    mail = parse_mail(
+        data if whole else re.split(rb"\n\r?\n", data, maxsplit=1)[0], with_data=False, with_headers=False
+    )
     names = "\n".join(
         part.name
         for part in mail.parts
