@@ -34,7 +34,7 @@ soak: .venv/.dev
 	$(BIN)/python -m tests.abuse.soak
 
 fuzz: .venv/.dev
-	$(BIN)/python -m pip install --quiet atheris
+	$(BIN)/python -m pip install --quiet -c constraints.txt atheris
 	$(BIN)/python -m tests.abuse.fuzz $(ONLY)
 
 constraints: .venv/.dev
