@@ -33,7 +33,7 @@ def scripted_mail(name, *references, day=1, files=None):
 
 
 class Faults:
-    """One run's line to the services. `at` is called before and after each call that is made in order, not by a pool."""
+    """One run's line to the services. `at` is called before and after each call that no pool makes."""
 
     def __init__(self, at=None, down=()):
         self.at, self.down, self.dead, self.calls = at, down, False, []
