@@ -6,11 +6,11 @@ Each part is opened, and its libraries imported, when it is first used.
 import hashlib
 import tempfile
 from contextlib import ExitStack
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from inboxos.errors import UsageError
+from inboxos.once import once
 from inboxos.reporting import Reporter
 from inboxos.settings import Settings, load_settings
 from inboxos.store import format as store_format
@@ -51,7 +51,7 @@ class Installation:
     def close(self) -> None:
         self._cleanup.close()
 
-    @cached_property
+    @once
     def bucket(self) -> "S3Store | None":
         if not self.settings.s3:
             return None
@@ -59,11 +59,11 @@ class Installation:
 
         return S3Store(self.settings.s3, self.settings.inboxos_prefix)
 
-    @cached_property
+    @once
     def store(self) -> Store:
         return self.bucket or FolderStore(self._own_folder / "store")
 
-    @cached_property
+    @once
     def is_started(self) -> bool:
         """Whether anything was ever stored. This also refuses a store that a newer version wrote."""
         return store_format.is_started(self.store)
@@ -76,7 +76,7 @@ class Installation:
             store_format.start(self.store)
             self.is_started = True
 
-    @cached_property
+    @once
     def cache(self) -> Path:
         """A folder for what can be made again from this store. It may not exist yet. A dry run leaves none behind."""
         if self.settings.dry_run:
@@ -84,7 +84,7 @@ class Installation:
         name = hashlib.sha256(self.store.location.encode()).hexdigest()[:16] if self.settings.s3 else "local"
         return self._own_folder / "cache" / name
 
-    @cached_property
+    @once
     def ledger(self) -> Ledger:
         _ = self.is_started
         ledger = Ledger(self.store, self.cache)
@@ -95,7 +95,7 @@ class Installation:
     def archive(self) -> Archive:
         return Archive(self.store)
 
-    @cached_property
+    @once
     def cursors(self) -> Cursors:
         return Cursors(self.store)
 
@@ -111,7 +111,7 @@ class Installation:
     def leases(self) -> Leases:
         return Leases(self.store, self.cache / "locks")
 
-    @cached_property
+    @once
     def tables(self) -> "Tables":
         if self.settings.nocodb:
             from inboxos.deliver.nocodb import NocoTables
@@ -121,7 +121,7 @@ class Installation:
 
         return SqlTables(self.settings.tables_url or f"sqlite:///{self._own_folder / 'tables.sqlite'}")
 
-    @cached_property
+    @once
     def documents(self) -> "Documents":
         if self.settings.papra:
             from inboxos.deliver.papra import Papra
@@ -131,7 +131,7 @@ class Installation:
 
         return StoreDocuments(self.store.put)
 
-    @cached_property
+    @once
     def model(self) -> "Model | None":
         settings = self.settings
         url = settings.ollama_base_url or settings.llm_base_url
@@ -150,19 +150,19 @@ class Installation:
 
         return OpenAiCompatible(url, name, api_key=key, timeout=timeout)
 
-    @cached_property
+    @once
     def prompts(self) -> "Prompts":
         from inboxos.modules import load_prompts
 
         return load_prompts(self.settings.opencode_prompt_dir)
 
-    @cached_property
+    @once
     def ocr(self) -> "Ocr | None":
         from inboxos.attachments.ocr import find_ocr
 
         return find_ocr(self.settings.tesseract_bin, self.settings.ocr_languages)
 
-    @cached_property
+    @once
     def sandbox(self) -> "Sandbox":
         from inboxos.sandbox import Sandbox
 

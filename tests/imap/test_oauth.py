@@ -150,7 +150,7 @@ def test_login_saves_a_token_that_works_and_never_shows_it(server, tokens, provi
     assert all(finding.ok for finding in sign_in(env, tokens, told))
     saved = load_settings()
     token = saved.imap_values["IMAP_OAUTH_REFRESH_TOKEN"]
-    assert saved.batch_size == (7 if before else 500)
+    assert saved.batch_size == (7 if before else 1000)
     assert token not in "".join(told)
     assert Path(".env").stat().st_mode & 0o077 == 0
     assert len(Poller(env, IMAP_OAUTH_REFRESH_TOKEN=token).poll().mails) == 4

@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -11,6 +10,7 @@ import requests
 
 from inboxos.deliver.base import Document
 from inboxos.errors import InboxError, RefusedError, ServiceError
+from inboxos.once import once
 from inboxos.reporting import Finding
 from inboxos.rows import format_time
 from inboxos.settings import PapraSettings
@@ -69,7 +69,7 @@ class Papra:
             findings.append(Finding(subject, not lacking, fault if lacking else f"{self._web.label} allows them."))
         return findings
 
-    @cached_property
+    @once
     def _trash(self) -> dict[str, str]:
         """The ids of trashed documents by hash. Uploading one of them again would restore it."""
         trash: dict[str, str] = {}

@@ -15,13 +15,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from inboxos.once import once
 from inboxos.store.base import Store
 from inboxos.store.folder import make_private
 from inboxos.store.packing import pack, unpack
@@ -116,7 +116,7 @@ class Journal:
         if "_replica" in vars(self):
             vars(self).pop("_replica").close()
 
-    @cached_property
+    @once
     def _replica(self) -> Replica:
         replica = Replica(make_private(self._folder) / f"ledger-{VERSION}.sqlite")
         known, hinted = _head_of(replica), self._hinted_head()

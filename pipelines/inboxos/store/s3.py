@@ -4,7 +4,6 @@ import os
 import secrets
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from typing import TYPE_CHECKING
 from urllib.parse import unquote_plus
 from xml.etree.ElementTree import Element, ParseError
@@ -12,6 +11,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring
 
 from inboxos.errors import ServiceError
+from inboxos.once import once
 from inboxos.reporting import Finding
 from inboxos.settings import S3Settings
 from inboxos.store.s3_requests import CONNECT_TIMEOUT, CONNECTIONS, READ_TIMEOUT, BucketRequests, trust_roots
@@ -29,7 +29,7 @@ class S3Store:
         scheme, _, address = settings.endpoint.partition("://")
         self.location = f"{scheme}://{address.rpartition('@')[2]}/{settings.bucket}/{self._prefix}".rstrip("/")
 
-    @cached_property
+    @once
     def client(self) -> "S3Client":
         """A boto3 client that knows our settings alone: no AWS profile, file, variable or proxy reaches it."""
         import boto3

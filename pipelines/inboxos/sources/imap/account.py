@@ -4,11 +4,11 @@ import hashlib
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 from urllib.parse import quote
 
 from inboxos.errors import InboxError, UsageError
+from inboxos.once import once
 from inboxos.reporting import Finding
 from inboxos.settings import ImapSettings
 from inboxos.sources.base import Batch, Cursor, PassedOver, Source, State
@@ -99,11 +99,11 @@ class Account:
             raise self._allowance.pause(asked) from None
         return chosen(self._settings, folders, gmail=self._connection.gmail)
 
-    @cached_property
+    @once
     def _allowance(self) -> Allowance:
         return Allowance(self._settings, self._state, f"{self._state_folder}/allowance.json")
 
-    @cached_property
+    @once
     def _connection(self) -> Connection:
         settings, prefix = self._settings, self._settings.prefix
         if uses_oauth(settings):
