@@ -86,6 +86,7 @@ def _phone(phones: list[Candidate], signature_start: int) -> Finding:
         for phone in phones
         if phone.line >= signature_start or phone.label.count(" ") < 2 or words.MY_NUMBER.within(fold(phone.label))
     ]
+    own.sort(key=lambda phone: words.SWITCHBOARD.gap(fold(phone.label)) in (0, 1))
     return choose("Phone", own[:1] or [replace(each, doubt=_WHOSE_PHONE) for each in phones[:1]], phones)
 
 

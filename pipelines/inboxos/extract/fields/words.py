@@ -22,6 +22,7 @@ desk, office, team, info, sales, support, service, reception, empfang, büro, ac
 enquiries, vertrieb, verkauf, commercial, comercial, ventas, vendas, geral, commerciale, verkoop, biuro, sekretariat,
 kontor, salg
 """)
+SWITCHBOARD = Words("switchboard, main, reception, zentrale, standard, accueil, centralita, centralino, algemeen")
 MY_NUMBER = Words("""
 me, my, i, mine, us, mich, mir, mein*, ich, uns, moi, mon, ma, je, mi, llám*, chiam*, mio, mij, mijn, ik, meu, mnie,
 mój, mig, meg, min, mitt

@@ -11,7 +11,7 @@ from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words import facts as words
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import fold
-from inboxos.extract.values.layout import lines_of
+from inboxos.extract.values.layout import lines_of, loose_labels
 
 _NEAREST = 6  # Words before a date that may tell what it is.
 _DAY = timedelta(days=1)
@@ -73,6 +73,8 @@ def _role(day: Candidate, total: Candidate | None) -> str:
         return "date"
     if not role and day.passage.part != "body" and not day.after.strip(")") and _follows_number(day):
         return "dated"
+    if not role and day.passage.part != "body" and (loose := set(map(_role_of, loose_labels(day))) - {""}):
+        return "issued" if loose == {"issued"} else ""
     is_with_total = total is not None and (total.passage, total.line) == (day.passage, day.line)
     return "paid" if not role and is_with_total and words.ON.gap(fold(day.label)) == 0 else role
 

@@ -12,6 +12,7 @@ from inboxos.extract.values.labels import fold
 from inboxos.extract.values.people import looks_like_a_person
 
 _HINTS = words.DEALING + words.WAITING + words.NUMBERED + ANY_KIND + amounts.GRAND + amounts.TOTAL
+_SLIGHT_HINTS = _HINTS + amounts.PAID + amounts.AMOUNT + amounts.DUE
 _TO_PAY = amounts.GRAND + amounts.DUE
 _MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|EUR|USD|CHF|GBP|JPY|KWD|Rs)\b")
 _MOVED = (Role.PAID, Role.REFUNDED)
@@ -25,7 +26,8 @@ def is_worth_reading(paper: Paper) -> bool:
         return True
     if paper.is_talk or not _MONEY.search(paper.passage.text):
         return len(paper.passage.text) < _LONG_MAIL and words.WAITING.within(paper.folded)
-    return _HINTS.within(paper.folded) or words.REFERRING.within(fold(paper.subject))
+    hints = _HINTS if len(paper.passage.text) > _LONG_MAIL else _SLIGHT_HINTS
+    return hints.within(paper.folded) or words.REFERRING.within(fold(paper.subject))
 
 
 def judge(
@@ -58,7 +60,7 @@ def judge(
         is_notice = not (paper.is_file or paper.is_talk or looks_like_a_person(paper.sender))
         if is_notice and has_number and is_priced and not words.MAILING.within(paper.folded):
             return "maybe", ""
-        return _without_total(paper, title, phrases, has_number)
+        return _without_total(paper, title, phrases + is_priced * paper.is_file, has_number)
     if paper.is_talk and not paper.is_file:
         return _maybe(signs - tabled >= 3, "It is a reply that speaks of money.")
     is_void = not paper.is_file and words.VOID.within(paper.folded[:_OPENING])
@@ -73,6 +75,7 @@ def judge(
     if signs >= 3 and is_backed and (named or (tabled and is_deal)) and not is_chat and not is_aimless:
         return "yes", ""
     is_hinted = (named == 2 and not paper.is_file) or (tabled and has_number) or (named > 0 and total.role in _MOVED)
+    is_hinted = is_hinted or (named == 2 and title.kind in ("invoice", "receipt", "refund"))
     # A file with a sum to pay is worth a look, whatever it calls itself.
     is_hinted = is_hinted or (paper.is_file and tabled and _TO_PAY.within(fold(total.candidate.label)))
     return _maybe(signs >= 3 or is_hinted, "It may not be a receipt or an invoice.")

@@ -8,16 +8,16 @@ from itertools import islice
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words.amounts import TAX
-from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, STANDING
+from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, SORT_OF, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import Words, fold
-from inboxos.extract.values.layout import cells_of, lines_of, place, spots
+from inboxos.extract.values.layout import cells_of, lines_of, loose_labels, place, spots
 from inboxos.extract.values.references import find_references
 
 Number = tuple[str, Candidate]
 """A key of REFERENCES, and the number."""
 
-_LETTERS = re.compile(r"(?<![^\s#:])[A-Z]{5,8}(?=[.,]?(?:\t| [^A-Z]|$))")
+_LETTERS = re.compile(r"(?<![^\s#:])[A-Z]{5,10}(?=[.,]?(?:\t| [^A-Z]|$))")
 _SERIES = re.compile(r"(.*[a-z.°º]) ([A-Z]{1,3})")  # Fatura FT 2025/17
 _NO_SERIES = STANDING + TAX + Words("po, nif, cif, nip, abn, uid, eur, usd, gbp, chf")
 _TAIL = NUMBER + FILLER
@@ -31,7 +31,8 @@ _ORDER_BY_KIND = {
 
 def numbers_in(passage: Passage) -> list[Number]:
     found = []
-    for candidate in find_references(passage):
+    references = find_references(passage)
+    for candidate in references:
         sort = _sort(candidate.label, candidate) or _sort(candidate.heading, candidate)
         if not sort and candidate.label == "#":
             sort = _sort(_label_before_sign(candidate), candidate)
@@ -40,7 +41,21 @@ def numbers_in(passage: Passage) -> list[Number]:
             sort = _sort(series[1], candidate)
         if sort or _is_under_title(candidate):
             found.append((sort or "invoice", candidate))
+    if passage.part != "body" and not any(sort == "invoice" for sort, _ in found):
+        found += _under_loose_label([each for each in references[:60] if (each.line, each.value) not in _places(found)])
     return found or _booking_codes(passage)
+
+
+def _places(numbers: list[Number]) -> set[tuple[int, str]]:
+    return {(each.line, each.value) for _, each in numbers}
+
+
+def _under_loose_label(references: list[Candidate]) -> list[Number]:
+    for each in references:
+        for label in loose_labels(each) if len(each.value) > 2 else []:
+            if _is_numbered(label) and _sort(label, each) == "invoice":
+                return [("invoice", replace(each, label=label, words=f"{label} {each.value}"))]
+    return []
 
 
 def unnamed_numbers(paper: Paper) -> list[Number]:
@@ -49,10 +64,17 @@ def unnamed_numbers(paper: Paper) -> list[Number]:
     found = []
     for each in find_references(paper.passage)[:200]:
         key, words = fold(each.value).replace(" ", ""), " ".join(_words(each.label)[-3:])
-        if sum(map(str.isdigit, key)) > 3 and len(key) > 4 and not STANDING.within(words):
-            is_bare = NUMBER.pattern.fullmatch(words) or FILED_UNDER.gap(words) == 0
+        digits = sum(map(str.isdigit, key))
+        if ((digits > 3 and len(key) > 4) or (digits > 1 and _is_bare(each))) and not STANDING.within(words):
+            is_bare = _is_bare(each) or FILED_UNDER.gap(words) == 0
             found += [(key not in name, each)] if key in name or is_bare else []
     return [("other", each) for _, each in sorted(found, key=lambda pair: pair[0])]
+
+
+def _is_bare(number: Candidate) -> bool:
+    """Whether it is called just "number". A short one after "No." may be a house's or an item's."""
+    label, heading = (" ".join(_words(text)[-3:]) for text in (number.label, number.heading))
+    return any(NUMBER.pattern.fullmatch(text) and (len(text) > 4 or len(number.value) > 4) for text in (label, heading))
 
 
 def _booking_codes(passage: Passage) -> list[Number]:
@@ -85,6 +107,12 @@ def _words(label: str) -> list[str]:
     return fold(label.replace("º", " ").replace("°", " ")).split()[-7:]
 
 
+def _is_numbered(label: str) -> bool:
+    words = _words(label)
+    is_compound = any(word.endswith(("nummer", "nr")) for word in words[-2:])
+    return is_compound or label.endswith(("#", ":")) or NUMBER.within(" ".join(words[-4:]))
+
+
 def _sort(label: str, candidate: Candidate) -> str:
     """The label must end in the name of a paper, or in that and words such as "number"."""
     words, tail = _words(label), 0
@@ -92,12 +120,8 @@ def _sort(label: str, candidate: Candidate) -> str:
         tail += 1
     if not words or (STANDING.within(" ".join(words[-tail - 2 :])) and not label.endswith("#")):
         return ""
-    is_numbered = (
-        label.endswith(("#", ":"))
-        or NUMBER.within(" ".join(words[-4:]))
-        or any(word.endswith(("nummer", "nr")) for word in words[-2:])
-    )
-    if not is_numbered and (len(candidate.value) < 3 or (FILLER.within(words[-1]) and candidate.value.isdigit())):
+    is_slight = len(candidate.value) < 3 or (FILLER.within(words[-1]) and candidate.value.isdigit())
+    if (is_slight and not _is_numbered(label)) or SORT_OF.within(" ".join(words[-3:])):
         return ""
     for sort, names in REFERENCES.items():
         if any(names.gap(" ".join(words[: len(words) - cut])) == 0 for cut in range(tail + 1)):

@@ -26,21 +26,23 @@ _NAME = (
 )
 _PAID_TO = re.compile(
     r"(?i:(?:payment|transaction|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé"
-    r"|enviado|pagado|inviato|pagato|betaald|płatność|betalning)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
+    r"|enviado|pagado|pagou|inviato|pagato|betaald|płatność|betalning)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
     rf"(?: {_MONEY})? "
     r"(?:(?:is |was |has been )?(?:on its way|sent|made) to|to|an|à|a|aan|en faveur de|a favor de|para|dla|till?"
     rf"|successful for(?! invoice| order))) {_NAME}"
 )
 _ISSUED_BY = re.compile(
-    r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur)"
-    rf"(?: \S{{0,30}}\d\S{{0,30}})? (?:from|von|van)) {_NAME}"
+    r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur|terugbetaling)"
+    rf"(?: \S{{0,30}}\d\S{{0,30}})? (?:from|von|van)"
+    rf"|(?:remboursement|reembolso|rimborso) (?:de la part de|de|da)) {_NAME}"
 )
 _PAID_BY = re.compile(
     rf"(?i:{_MONEY}|payment|received|money|zahlung|erhalten) (?:from|von|de la part de|de|da|van) {_NAME}"
 )
 _SENT_YOU = re.compile(
     r"(?m)^(?:[^\n,]{0,40}, )?(?!We\b|You)(?P<name>[A-Z][^\n\t(]{1,60}?)(?: \(\S+\))? "
-    r"(?:has )?(?:just )?(?:sent you|paid you|(?<=has )refunded)\b"
+    r"(?:(?:has )?(?:just )?(?:sent you|paid you|(?<=has )refunded)"
+    r"|hat (?:Ihnen|dir)|vous a envoyé|[lt]e ha enviado|ti ha inviato|heeft (?:u|je))\b"
 )
 
 

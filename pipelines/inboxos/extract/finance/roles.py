@@ -16,6 +16,7 @@ from inboxos.extract.values.layout import lines_of
 _LONGEST_LABEL = 7  # Words. More make a sentence, in which only the nearest words tell of the amount.
 _NEAREST = 5
 _RATE_ROW = re.compile(r"\d[\d.,]{0,5} ?%\t")
+_IN_OPEN_ASIDE = re.compile(r"\w ?\([^()]+$")
 _ASIDE = re.compile(r"\(([^()]*)\)")
 
 
@@ -124,6 +125,8 @@ def _figure(amount: Candidate) -> Figure:
     linked = bool(label) and words.LINKING.within(label[-1])
     if words.THRESHOLD.gap(" ".join(label[-3:])) == 0 and "(" in amount.label.rpartition(")")[2]:
         return Figure(amount, Role.IRRELEVANT, in_prose=True)  # Postage (free from 50.00)
+    if _IN_OPEN_ASIDE.search(amount.label) and role_of(inner := amount.label.rpartition("(")[2]) is Role.TAX:
+        return Figure(replace(amount, label=inner), Role.TAX, in_prose=False)  # Total (incl. tax 1.00)
     if not (in_prose or linked):
         role = role_of(amount.label)
     else:
@@ -136,9 +139,16 @@ def _figure(amount: Candidate) -> Figure:
     following = role_of(" ".join(after[:3]))
     if role is Role.UNKNOWN and following in (Role.PAID, Role.DUE, Role.REFUNDED, Role.TAX):
         role = following
+    elif role in (Role.UNKNOWN, Role.AMOUNT) and _is_called_gross(amount, after):
+        role = Role.TOTAL
     elif words.RATE.pattern.match(" ".join(after)) and (in_prose or linked):
         role = Role.IRRELEVANT
     return Figure(amount, role, in_prose or linked)
+
+
+def _is_called_gross(amount: Candidate, after: list[str]) -> bool:
+    """As in "Yearly plan: 35.88 incl. VAT"."""
+    return amount.label.endswith(":") and role_of(" ".join(["total", *after])) is Role.GRAND
 
 
 @lru_cache(maxsize=2_000)

@@ -41,6 +41,7 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
     totals = [each for each in totals if each.size] or [
         each for each in totals if each.role in (Role.GRAND, Role.TOTAL)
     ]
+    totals = _without_sections(totals)
     totals, converted = _in_one_currency(totals, figures)
     by_size: dict[Decimal, list[Figure]] = {}
     for figure in sorted(totals, key=lambda figure: (-weight(figure), -figure.line)):
@@ -96,6 +97,19 @@ def _without_earlier_payments(totals: list[Figure], figures: Sequence[Figure], k
         for each in totals
         if each.role is not Role.PAID or not (each.candidate.value[0] == "-" or each.size in carried)
     ]
+
+
+def _without_sections(totals: list[Figure]) -> list[Figure]:
+    """Of three or more totals under one label, one may be the sum of the others."""
+    by_label: dict[str, list[Figure]] = {}
+    for each in totals:
+        if each.role in (Role.GRAND, Role.TOTAL) and not each.in_prose:
+            by_label.setdefault(each.candidate.label, []).append(each)
+    for same in by_label.values():
+        *parts, whole = sorted(same, key=lambda each: each.size)
+        if len(parts) > 1 and sum(each.size for each in parts) == whole.size:
+            return [each for each in totals if each not in parts]
+    return totals
 
 
 def _in_one_currency(totals: list[Figure], figures: Sequence[Figure]) -> tuple[list[Figure], list[Figure]]:

@@ -13,7 +13,7 @@ _CODES = """
 """
 _SIGNS = {
     "EUR": "€,Euro,Euros,euro,euros,EURO,EUROS,Eur,eur",
-    "GBP": "£",
+    "GBP": "£,pounds sterling,Pounds Sterling",
     "USD": "US$,US $,U$S,$US,$ US,U.S.$,usd,US Dollar,US dollars,US Dollars,U.S. dollars,U.S. Dollars",
     "CAD": "CA$,C$,C $,CDN$,CAD$,$CA,$ CA,Canadian dollars,Canadian Dollars",
     "AUD": "A$,AU$,AU $,AUD$,Australian dollars,Australian Dollars",
@@ -23,7 +23,10 @@ _SIGNS = {
     "TWD": "NT$",
     "MXN": "MX$,Mex$",
     "BRL": "R$",
-    "CHF": "SFr.,Fr.",
+    "CHF": "SFr.,Fr.,Schweizer Franken,francs suisses,Swiss francs",
+    "SEK": "svenska kronor,Swedish kronor",
+    "NOK": "norske kroner,Norwegian kroner",
+    "DKK": "danske kroner,Danish kroner",
     "INR": "₹",
     "JPY": "円",
     "CNY": "元,RMB,CN¥",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.currencies import UNIT
@@ -83,6 +83,22 @@ def place(
         others=others,
         unit=unit,
     )
+
+
+def loose_labels(candidate: Candidate) -> list[str]:
+    """For a value that fills its cell, the labels on the two lines above that have no value beside them.
+
+    Where the lines of two columns do not meet, a line of the one falls between a label and its value in the other.
+    """
+    lines = lines_of(candidate.passage.text)
+    if candidate.words.removeprefix(candidate.label).strip() not in cells_of(lines[candidate.line][: 4 * _REACH]):
+        return []
+    rows = [[*cells_of(line), ""] for line in _nearby(lines, candidate.line, -1, 2)]
+    return [cell for row in rows for cell, beside in pairwise(row) if _is_label(cell) and not _is_value(beside)]
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_FIGURE.search(cell)) and len(_WORD.findall(cell)) < 3
 
 
 def _has_words(text: str) -> bool:

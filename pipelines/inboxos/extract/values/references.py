@@ -17,9 +17,15 @@ _OTHER_VALUE = re.compile(
     r"\d\d?([./-])\d\d?\1(?:\d\d|(?:19|20)\d\d)|(?:19|20)\d\d-[01]\d-[0-3]\d|\d+\.\d\d|\d\d?(?:st|nd|rd|th|er)"
     r"|\d\d?-[A-Za-z]{3}-\d{2,4}"
 )
+_NUMBER_WORD = re.compile(r"(?i)(?:n[uú]m(?:[bm]er|[eé]ro)|nr\.?|\bno\.|\bn[°º]|#) ?:? ?$")
 
 
 def find_references(passage: Passage) -> list[Candidate]:
     """Each word that holds a digit and is not a date or an amount, in reading order."""
-    found = spots(passage, _REFERENCE, lambda match: not _OTHER_VALUE.fullmatch(match[0]))
-    return [place(passage, spot, spot.match[0]) for spot in found]
+    return [place(passage, spot, spot.match[0]) for spot in spots(passage, _REFERENCE, _is_reference)]
+
+
+def _is_reference(match: re.Match[str]) -> bool:
+    """Right after the word "number" it is one, whatever it looks like."""
+    before = match.string[max(0, match.start() - 12) : match.start()]
+    return not _OTHER_VALUE.fullmatch(match[0]) or bool(_NUMBER_WORD.search(before))

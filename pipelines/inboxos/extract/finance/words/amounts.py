@@ -11,7 +11,7 @@ GRAND = Words("""
     gesamttotal, ttc, t t c, tvac, montant total, total general, total de la commande, total de la facture,
     total facture, montant de la facture, montant de votre facture, toutes taxes, importe total, total factura,
     total del pedido, total de la factura, precio total, monto total, totale fattura, totale documento, totale ordine,
-    totale complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal,
+    totale complessivo, importo complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal,
     eindtotaal, totaalprijs, eindbedrag, valor total, total da fatura, total geral, total do pedido, wartość zamówienia,
     totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp, fakturabeløb, loppusumma,
     rechnungswert, final price, final amount, total payable, all in price, gesamtbeitrag, gesamtentgelt, gesamtwert,
@@ -49,10 +49,10 @@ PAID = Words("""
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
     rembours*, avoir, reembols*, devolución, rimbors*, terugbeta*, teruggestort, creditbedrag, zwrot*, återbetal*,
-    refusjon, refunder*
+    refusjon, refunder*, zu ihren gunsten
 """)
 AMOUNT = Words("""
-    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, kwota, belopp, beløp,
+    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, montante, kwota, belopp, beløp,
     beløb
 """)
 BALANCE = Words("""
@@ -91,7 +91,8 @@ DISCOUNT = Words("""
 """)
 PREPAID = Words("""
     deposit, prepaid, prepayment, advance, already paid, paid to date, anzahlung*, bereits, vorauszahlung*, acompte*,
-    déjà, anticipo, acconto, aanbetaling, reeds, zaliczka
+    déjà, anticipo, acconto, aanbetaling, reeds, zaliczka, so far, bisher, bislang, à ce jour,
+    hasta la fecha, finora, tot nu toe
 """)
 IRRELEVANT = Words("""
     save, saved, saving*, rrp, msrp, list price, regular price, worth, up to, orders over, starting at, as low as,
@@ -107,7 +108,8 @@ IRRELEVANT = Words("""
     deckungssumme, versicherungssumme, selbstbeteiligung, franchise, franquicia, massimale, eigen risico, föregående,
     forrige, poprzedni*, edellinen, security deposit, kaution, dépôt de garantie, fianza, cauzion*, waarborg*, caução,
     kaucja, after due date, after the due date, nach fälligkeit, après échéance, después del vencimiento,
-    dopo la scadenza, na vervaldatum
+    dopo la scadenza, na vervaldatum, limited to, approximate total, approx total, for information, for reference,
+    zur information, à titre indicatif, a título informativo, a titolo indicativo, ter informatie
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,

@@ -59,7 +59,8 @@ REFERENCES = {
         rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir,
         factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
         faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta, parcella, nota,
-        notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning
+        notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning,
+        debit note, fee note, note d honoraires, honorarnote, kostennote, note de crédit, nota de crédito
     """),
     "receipt": Words("""
         receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon,
@@ -76,13 +77,14 @@ REFERENCES = {
     "transaction": Words("""
         transaction, txn, payment id, payment number, refund id, transaktion, transaktionscode, transaktionsnummer,
         transaktions, transacción, operación, transazione, transactie, transactienummer, transactiereferentie,
-        transação, transakcji, transfer id, transfer number, transfer no, payment ref*, zahlungsreferenz, zahlungs id,
+        transação, operação, transakcji, transfer id, transfer number, transfer no, payment ref*, zahlungsreferenz, zahlungs id,
         virement, transferencia, bonifico, overboeking, przelewu
     """),
     "other": Words("""
         reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie
     """),
 }
+SORT_OF = Words("type, tipo, typ, rodzaj")
 STANDING = Words("""
     customer, client, account, contract, subscription, member*, mandate, policy, tax id, tracking, item, product, phone,
     tel, fax, agreement, previous, original, kunden*, vertrag*, mandat*, abonnement, contrat, compte, cliente, contrato,
@@ -90,7 +92,8 @@ STANDING = Words("""
 """)
 
 SELLER = Words("""
-    from, bill from, billed by, invoice from, issued by, seller, sold by, supplier, vendor, verkäufer, lieferant,
+    from, bill from, billed by, invoice from, issued by, seller, sold by, supplier, vendor, remit to, payable to,
+    checks payable to, make checks payable to, make all checks payable to, verkäufer, lieferant,
     rechnungssteller, aussteller, vendeur, fournisseur, émetteur, vendedor, proveedor, emisor, fornitore, cedente,
     venditore, leverancier, verkoper, fornecedor, sprzedawca, säljare, leverandør
 """)

@@ -51,7 +51,9 @@ PAYMENT = Words("""
     betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling,
     we collected, have collected, we took, ve taken, have taken, your gift of, received your premium, transfer sent,
     transfer complete*, money sent, ihre überweisung, deine überweisung, votre virement, tu transferencia,
-    su transferencia, tuo bonifico, je overboeking, uw overboeking, sua transferência, twój przelew, din överföring
+    su transferencia, tuo bonifico, je overboeking, uw overboeking, sua transferência, twój przelew, din överföring,
+    geld erhalten, hat ihnen * * gesendet, reçu de l argent, vous a envoyé, te ha enviado, le ha enviado, ti ha inviato,
+    hai pagato, você pagou, has pagado, vous avez payé
 """)
 REFUND = Words("""
     refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
@@ -135,7 +137,10 @@ INCOMING = Words("""
     has recibido un pago, hai ricevuto un pagamento, je hebt een betaling ontvangen, u heeft een betaling ontvangen,
     uitbetaling, remittance advice, zahlungsavis, you made the sale
 """)
-TO_YOU = Words("sent you, you received, you ve received, you have received, paid you, hat ihnen, vous a envoyé")
+TO_YOU = Words("""
+    sent you, you received, you ve received, you have received, paid you, hat ihnen, hat dir, vous a envoyé,
+    te ha enviado, le ha enviado, ti ha inviato, heeft u, heeft je
+""")
 HEDGES = Words("""
     would, could, might, maybe, perhaps, about, around, roughly, approx*, i think, i guess, estimated total, wäre,
     würde, etwa, ungefähr, environ, serait, aproximad*, sería, circa, ongeveer
