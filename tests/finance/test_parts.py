@@ -47,6 +47,12 @@ def test_a_file_with_a_sum_to_pay_is_not_missed_for_its_unknown_title():
     assert (row["Amount"], row["Needs_Review"]) == ("100.00", True)
 
 
+def test_the_subject_tells_the_issuer_from_the_customer():
+    text = "TAX INVOICE\nHarbour Works Ltd\nInvoice 17  Brindle Print\nPosters  £100.00\nTotal  £100.00"
+    row = row_of("Invoice 17 from Brindle Print for Harbour Works Ltd", pages=[page(text)], From="post@relay.example")
+    assert row["Counterparty"] == "Brindle Print"
+
+
 def test_a_pdf_gives_the_same_row_inside_a_zip():
     pdf, packed = make_pdf(INVOICE.replace("  ", "\t").split("\n")), io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

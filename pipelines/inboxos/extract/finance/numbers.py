@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from inboxos.extract.finance.draft import Finding
+from inboxos.extract.finance.kinds import PRICED
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words.amounts import TAX
 from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, SORT_OF, STANDING
@@ -18,6 +19,7 @@ Number = tuple[str, Candidate]
 """A key of REFERENCES, and the number."""
 
 _LETTERS = re.compile(r"(?<![^\s#:])[A-Z]{5,10}(?=[.,]?(?:\t| [^A-Z]|$))")
+_NO_WORD = re.compile("^[^AEIOUY]{4}|[^AEIOUY]{5}")
 _SERIES = re.compile(r"(.*[a-z.°º]) ([A-Z]{1,3})")  # Fatura FT 2025/17
 _NO_SERIES = STANDING + TAX + Words("po, nif, cif, nip, abn, uid, eur, usd, gbp, chf")
 _TAIL = NUMBER + FILLER
@@ -39,6 +41,8 @@ def numbers_in(passage: Passage) -> list[Number]:
         if not sort and (series := _SERIES.fullmatch(candidate.label)) and not _NO_SERIES.within(fold(series[2])):
             candidate = replace(candidate, value=f"{series[2]} {candidate.value}")
             sort = _sort(series[1], candidate)
+        if sort == "other" and PRICED.search(lines_of(passage.text)[candidate.line][-30:]):
+            continue  # A product's.
         if sort or _is_under_title(candidate):
             found.append((sort or "invoice", candidate))
     if passage.part != "body" and not any(sort == "invoice" for sort, _ in found):
@@ -73,18 +77,21 @@ def unnamed_numbers(paper: Paper) -> list[Number]:
 
 def _is_bare(number: Candidate) -> bool:
     """Whether it is called just "number". A short one after "No." may be a house's or an item's."""
-    label, heading = (" ".join(_words(text)[-3:]) for text in (number.label, number.heading))
+    label, heading = (" ".join(_words(re.split(r"\d", text)[-1])) for text in (number.label, number.heading))
     return any(NUMBER.pattern.fullmatch(text) and (len(text) > 4 or len(number.value) > 4) for text in (label, heading))
 
 
 def _booking_codes(passage: Passage) -> list[Number]:
-    """Codes with no digit. They look like shouted words, so the label must say that a code follows."""
+    """Codes with no digit. One that can be read as a word needs a label that says that a code follows."""
     found = (place(passage, spot, spot.match[0]) for spot in spots(passage, _LETTERS, bool, needs_digit=False))
-    return [
-        ("order", each)
-        for each in islice(found, 200)
-        if CODE.gap(" ".join(_words(each.label))) in (0, 1) and (each.label.endswith(":") or not each.label.isupper())
-    ][:1]
+    return [("order", each) for each in islice(found, 200) if _is_booking_code(each)][:1]
+
+
+def _is_booking_code(word: Candidate) -> bool:
+    label = " ".join(_words(word.label))
+    if _NO_WORD.search(word.value) and REFERENCES["order"].gap(label) == 0:
+        return True
+    return CODE.gap(label) in (0, 1) and (word.label.endswith(":") or not word.label.isupper())
 
 
 def _label_before_sign(candidate: Candidate) -> str:

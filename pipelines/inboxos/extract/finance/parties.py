@@ -14,6 +14,7 @@ from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.currencies import UNIT
 from inboxos.extract.values.labels import fold
+from inboxos.extract.values.layout import cells_of, lines_of
 from inboxos.extract.values.people import domain_name, looks_like_a_person, organisation_of
 from inboxos.mail.model import Address
 
@@ -91,9 +92,20 @@ def _of_file(paper: Paper, owners: frozenset[str]) -> tuple[Finding, bool]:
     sender = None if paper.sender.address in owners else sender_name(paper)
     addressed = {name_key(name) for each in paper.recipients for name in (each.name, domain_name(each.address))}
     issuers = [name for name in issuers if name_key(name.value) not in addressed]
+    if announced := _announced_issuer(paper, owners):
+        return _finding(announced, *issuers, sender), False
     if sender and _is_own_paper(paper, sender.value, issuers) and not issuers_of(paper, above=HEAD_POINTS):
         return _finding(sender, *issuers), False
     return _finding(*issuers, sender), False
+
+
+def _announced_issuer(paper: Paper, owners: frozenset[str]) -> Candidate | None:
+    """The name in a subject such as "Invoice 12 from Kite Books", if the file has it too."""
+    match = _ISSUED_BY.search(paper.subject)
+    if not match or is_owner(match["name"], paper, owners):
+        return None
+    cells = (cell for line in lines_of(paper.passage.text)[:60] for cell in cells_of(line[:400]))
+    return next((paper.quote(cell) for cell in cells if name_key(cell) == name_key(match["name"])), None)
 
 
 def _is_own_paper(paper: Paper, sender: str, issuers: list[Candidate]) -> bool:

@@ -150,7 +150,9 @@ def _of_text(letter: Letter) -> dict[str, float]:
         "private words": strength(words.PRIVATE, 4),
         "first person": strength(words.FIRST_PERSON, 3),
         "prices": prices / scale / 6,
-        "footer": words.FOOTER.within(fold(f"{own[:400]} {URL.sub('', own[-2500:])}")),
+        "footer": words.FOOTER.within(
+            words.IF_MISSENT.pattern.sub("", fold(f"{own[:400]} {URL.sub('', own[-2500:])}"))
+        ),
         "greeting": bool(GREETING.match(text)),
         "closing": closing_line(own.split("\n")) is not None,
         "hardly any text": length < 40,

@@ -196,6 +196,8 @@ usa il codice, codice sconto, kortingscode, met code, met de code, com o cupom, 
 rabattkod*, rabatkode*, med koden, alennuskoodi*
 """)
 
+IF_MISSENT = Words("if you received, if you are receiving, si vous recevez, si recibes, se ricevi")
+"""A firm's disclaimer begins so, in words that a mailing's footer has too."""
 FOOTER = Words("""
 unsubscribe*, unsub, opt out, email preferences, manage preferences, manage your preferences, update your preferences,
 manage your subscription*, in your browser, in browser, view online, view this post, view this email, web version,

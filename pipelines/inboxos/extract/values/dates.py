@@ -90,6 +90,12 @@ def find_dates(passage: Passage, *, ahead: bool = False) -> list[Candidate]:
     return candidates
 
 
+def ends_in_a_day(text: str) -> bool:
+    """Whether a year would complete it, as it would "3 May" or "May 3,"."""
+    words = fold(text).split()[-2:]
+    return any(word in _months() for word in words) and any(word[0].isdigit() for word in words)
+
+
 def _has_month(match: re.Match[str]) -> bool:
     name = match["month1"] or match["month2"]
     return not name or fold(name) in _months()

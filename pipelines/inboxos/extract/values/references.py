@@ -1,9 +1,12 @@
 """References: order, invoice, tracking and like numbers. Only a label tells which is which."""
 
 import re
+from dataclasses import replace
+from operator import itemgetter
 
 from inboxos.extract.values.candidate import Candidate, Passage
-from inboxos.extract.values.layout import place, spots
+from inboxos.extract.values.dates import ends_in_a_day
+from inboxos.extract.values.layout import Spot, cells_of, place, spots
 
 _REFERENCE = re.compile(
     r"(?<![\w@/$€£=?&%-])(?<!\d[.,:])(?!(?i:n[or]\.|n[or]-))(?!(?!(?!INV|REF|NUM)[A-Z]{3}\.)[^\W\d]{2,20}\.\d)"
@@ -17,15 +20,24 @@ _OTHER_VALUE = re.compile(
     r"\d\d?([./-])\d\d?\1(?:\d\d|(?:19|20)\d\d)|(?:19|20)\d\d-[01]\d-[0-3]\d|\d+\.\d\d|\d\d?(?:st|nd|rd|th|er)"
     r"|\d\d?-[A-Za-z]{3}-\d{2,4}"
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _NUMBER_WORD = re.compile(r"(?i)(?:n[uú]m(?:[bm]er|[eé]ro)|nr\.?|\bno\.|\bn[°º]|#) ?:? ?$")
 
 
 def find_references(passage: Passage) -> list[Candidate]:
     """Each word that holds a digit and is not a date or an amount, in reading order."""
-    return [place(passage, spot, spot.match[0]) for spot in spots(passage, _REFERENCE, _is_reference)]
+    return [place(passage, _headed(spot), spot.match[0]) for spot in spots(passage, _REFERENCE, _is_reference)]
+
+
+def _headed(spot: Spot) -> Spot:
+    """A row's first cell stands under the first head, even if the row has fewer cells."""
+    opens_a_row = spot.match.start() == 0 and len(cells_of(spot.match.string[:400])) > 2
+    return replace(spot, head_among=itemgetter(0)) if opens_a_row else spot
 
 
 def _is_reference(match: re.Match[str]) -> bool:
     """Right after the word "number" it is one, whatever it looks like."""
     before = match.string[max(0, match.start() - 12) : match.start()]
+    if _YEAR.fullmatch(match[0]) and ends_in_a_day(match.string[max(0, match.start() - 24) : match.start()]):
+        return False
     return not _OTHER_VALUE.fullmatch(match[0]) or bool(_NUMBER_WORD.search(before))

@@ -38,7 +38,7 @@ DUE = Words("""
     att erlägga
 """)
 PAID = Words("""
-    paid, payment, charged, charge of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
+    paid, payment, charged, charge of, debit of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
     authorised, authorized, donation, donated, purchase of, transaction of, transfer of, you spent, bezahlt*, gezahlt*,
     zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement, débité*, pagaste, prélevé,
     prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito, betaald*, betaling,

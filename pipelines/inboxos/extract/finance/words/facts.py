@@ -60,7 +60,7 @@ REFERENCES = {
         factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
         faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta, parcella, nota,
         notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning,
-        debit note, fee note, note d honoraires, honorarnote, kostennote, note de crédit, nota de crédito
+        debit note, fee note, note number, note no, note d honoraires, honorarnote, kostennote, note de crédit, nota de crédito
     """),
     "receipt": Words("""
         receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon,
