@@ -16,6 +16,8 @@ CASES = [
     ("crm", "Ann Boyle <ann@tarn.example>", "Your account with us", "Hi Robin,\n\nI have taken over your account from Jim and would like to meet your team. Does next week work?\n\nBest,\nAnn", {}),
     ("crm", "Website <noreply@studio.example>", "New enquiry", "Hello, I run a bakery and need a new logo. Could you send me a quote?\n\nThanks,\nOla Berg", {"Reply_To": "Ola Berg <ola@bergbakery.example>"}),
     ("crm", "田中 健 <tanaka@kaisha.example>", "打ち合わせの件", "ロビン様\n\nお世話になっております。来週の打ち合わせの日程をご確認ください。\n\n田中", {}),
+    ("crm", "Nina Holt <nina.holt@corvid.example>", "Thursday", "Dear Robin,\n\nPlease confirm who will come.\n\nBest wishes,\nNina\n\nIf you received this email in error, please delete it.", {}),
+    ("crm", "Luc Morel <luc.morel@corvid.example>", "Jeudi", "Bonjour Robin,\n\nPouvez-vous confirmer votre venue ?\n\nCordialement,\nLuc\n\nSi vous recevez ce message par erreur, merci de le détruire.", {}),
     ("crm", "Eva Soler <eva@solerlegal.example>", "Re: contrato", "Visto. Lo firmo mañana después de la cena con el cliente.\n\nEva", {}),
     ("intel", "Tide Tables <hello@tidetables.example>", "Ports are slowing down", "Container volumes fell for a third month, according to port data. Analysts blame tariffs.\n\nTwo carriers announced a merger on Monday.\n\nRead more: https://tidetables.example/a\n\nUnsubscribe", BULK),
     ("intel", "Jo Lind <jolind@letters.example>", "What the ferry taught me", "I spent last week on a ferry, thinking about queues. " + "Every system that I have built has had one, and each of them failed in the same way, slowly and then at once. " * 6 + "\n\nThanks for reading.\n\nUnsubscribe", {**BULK, "List_Post": "<https://letters.example/p/ferry>", "In_Reply_To": "<post-1@letters.example>"}),

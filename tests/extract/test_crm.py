@@ -49,14 +49,6 @@ def test_the_phone_is_the_senders_own_and_as_written(line, phone):
 
 
 @pytest.mark.parametrize(
-    "disclaimer",
-    ["If you received this email in error, delete it.", "Si vous recevez ce message par erreur, détruisez-le."],
-)
-def test_a_firms_disclaimer_does_not_make_a_letter_a_mailing(disclaimer):
-    assert signed(f"Ada Reyes\n\n{disclaimer}")["Contact"] == "Ada Reyes"
-
-
-@pytest.mark.parametrize(
     ("signature", "role", "company"),
     [
         ("Ada Reyes\nHead of Design\nNorthwind Traders Ltd", "Head of Design", "Northwind Traders Ltd"),

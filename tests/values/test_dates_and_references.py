@@ -20,6 +20,11 @@ def test_dates_are_read_in_many_languages(text):
     assert [(day.value, day.doubt) for day in find_dates(Passage(text=text))] == [("2025-03-04", "")]
 
 
+@pytest.mark.parametrize("text", ["mar. 8 avr. 2025", "mar 8 de abril de 2025", "Mar 8 aprile 2025"])
+def test_tuesday_is_not_march(text):
+    assert [day.value for day in find_dates(Passage(text=text, sent=date(2025, 4, 8)))] == ["2025-04-08"]
+
+
 @pytest.mark.parametrize(
     ("text", "sent", "value"),
     [

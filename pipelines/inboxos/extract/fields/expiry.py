@@ -41,7 +41,7 @@ def _rank(day: Candidate, code: str | None) -> tuple[bool, ...]:
     written, lead = day.words.removeprefix(day.label), _lead(day)
     is_dated = any(map(str.isdigit, written)) and not DAY_COUNT.search(written)
     is_of_the_code = bool(code) and (words.CODE.within(lead) or fold(code or "") in lead)
-    return not is_dated, words.SIDE_OFFER.within(lead), not is_of_the_code
+    return not is_dated, words.SIDE_OFFER.within(lead), not is_of_the_code, not words.VALID.within(lead)
 
 
 def _ends_the_offer(day: Candidate) -> bool:

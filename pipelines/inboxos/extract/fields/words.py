@@ -20,7 +20,7 @@ engenheir*, prezes, specjalist*, właściciel*, *chef, *ansvarig, *ansvarlig, *l
 DESK = Words("""
 desk, office, team, info, sales, support, service, reception, empfang, büro, accueil, segreteria, admin, accounts,
 enquiries, vertrieb, verkauf, commercial, comercial, ventas, vendas, geral, commerciale, verkoop, biuro, sekretariat,
-kontor, salg
+kontor, salg, ufficio, servizio, export, department, departamento, abteilung, afdeling
 """)
 SWITCHBOARD = Words("switchboard, main, reception, zentrale, standard, accueil, centralita, centralino, algemeen")
 MY_NUMBER = Words("""

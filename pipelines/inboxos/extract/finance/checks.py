@@ -58,13 +58,21 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
     is_plain = best.role in (Role.TOTAL, Role.AMOUNT, Role.BALANCE) or (
         best.is_incidental and best.role is not Role.REFUNDED
     )
-    if is_plain and larger:
+    if (is_plain and larger) or _may_be_misplaced(best, figures):
         return _LARGER
     relevant = [each for each in figures if each.size and each.role is not Role.IRRELEVANT]
     others = [each for each in relevant if best.in_prose or not each.in_prose or each.size > best.size]
     if best.role in (Role.AMOUNT, Role.BALANCE) and sizes[best.size] < 2 and len(others) > 1:
         return "The amount is not called a total, and nothing confirms it."
     return candidate.doubt
+
+
+def _may_be_misplaced(total: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether it is named only by a column's head, which in a row with empty cells may be its neighbour's."""
+    if total.candidate.label in lines_of(total.candidate.passage.text)[total.line]:
+        return False
+    parts = (Role.UNKNOWN, Role.NET, Role.TAX, Role.CHARGE)
+    return any(each.size > total.size and each.role in parts and not each.in_prose for each in figures)
 
 
 def _is_beside_the_point(figure: Figure, best: Figure) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.kinds import PRICED, kind_in
@@ -11,7 +12,7 @@ from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words import facts as words
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import fold
-from inboxos.extract.values.layout import lines_of, loose_labels
+from inboxos.extract.values.layout import cells_of, lines_of, loose_labels
 
 _NEAREST = 6  # Words before a date that may tell what it is.
 _DAY = timedelta(days=1)
@@ -85,10 +86,12 @@ def _is_booked_on(day: Candidate) -> bool:
 
 
 def _follows_number(day: Candidate) -> bool:
-    """As in "Invoice 17 (3 May)", or "of 3 May" on the line below "Invoice 17"."""
+    """As in "Invoice 17 (3 May)", or with a break of the line in "Invoice no. 17 of 3 May"."""
     label = day.label
     if words.DATED.pattern.fullmatch(fold(label)) and fold(label) != "from":
         label = lines_of(day.passage.text)[max(0, day.line - 1)][-80:]
+    elif words.NUMBER.pattern.match(fold(label)) and words.DATED.gap(fold(label)) == 0:
+        label = f"{lines_of(day.passage.text)[max(0, day.line - 1)][-24:]} {label.rpartition(' ')[0]}"
     numbered = _NUMBERED.search(label)
     return bool(numbered and words.REFERENCES["invoice"].within(fold(numbered[1])) and _role_of(numbered[1]) != "other")
 
@@ -145,7 +148,19 @@ def _readings(day: Candidate) -> tuple[Candidate, ...]:
     return tuple(replace(day, value=other) for other in day.others)
 
 
+def _is_beside_an_order(day: Candidate) -> bool:
+    """Whether its head is a bare "Date" that follows one such as "Order no."."""
+    above = lines_of(day.passage.text)[max(0, day.line - 2) : day.line]
+    heads = (fold(first) for line in above for first, second in pairwise(cells_of(line[:400])) if _is_head(second, day))
+    return any(map(words.REFERENCES["order"].within, heads))
+
+
+def _is_head(cell: str, day: Candidate) -> bool:
+    return cell in (day.label, day.heading) and _role_of(cell) == "date"
+
+
 def _labelled(found: list[Candidate], days: Sequence[Candidate]) -> Finding:
+    found = [day for day in found if not _is_beside_an_order(day)] or found
     best, doubt = found[0], found[0].doubt
     # The same day may be written out elsewhere, as in the subject.
     if plain := next(

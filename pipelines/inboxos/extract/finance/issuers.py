@@ -16,7 +16,8 @@ from inboxos.extract.values.people import domain_name
 
 _MOST_LINES = 400
 _COMPANY = re.compile(
-    r"(?<![\w@./-])(?!For )(?:[^\W_a-z][\w&'’.-]{0,30},? (?:(?:&|and|und|of|et|y|de|del|des|du|di|van|der|la|le) ){0,2}){1,5}?"
+    r"(?<![\w@./-])(?!For )"
+    r"(?:[^\W_a-z][\w&'’.-]{0,30},? (?:(?:&|and|und|of|et|y|de|del|des|du|di|van|der|la|le) ){0,2}){1,5}?"
     rf"(?:[-–] |\([A-Z][\w ]{{1,20}}\) )?{LEGAL_FORM}(?![\w-]|\.? (?:GST|VAT|[Tt]ax)\b)"
 )
 _DOMAIN = re.compile(r"(?i)(?:@|www\.|https?://)((?:[a-z0-9-]{1,40}\.){1,4}[a-z]{2,10})\b")

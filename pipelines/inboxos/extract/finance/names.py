@@ -14,7 +14,7 @@ _IN_ANY_CASE = (
 )
 _AS_WRITTEN = "AG|KG|KGaA|OHG|GbR|UG|SE|SA|SAS|SL|SLU|SpA|BV|NV|VOF|AB|AS|ASA|A/S|ApS|Oy|OÜ|LP"  # Else they are words.
 LEGAL_FORM = f"(?:(?i:{'|'.join(_IN_ANY_CASE)})|{_AS_WRITTEN})"
-_ENDING = re.compile(rf"(?:[ ,–-]{{0,2}}[ ,]{LEGAL_FORM}\.?){{1,3}}$")
+_FORM = re.compile(rf"^(?i:sarl|eurl|sasu) |(?:[ ,–-]{{0,2}}[ ,]{LEGAL_FORM}\.?){{1,3}}$")
 _WEB_ENDING = re.compile(r"(?i)(?<=\w)\.(?:com?\.[a-z]{2}|com|net|org|io|de|fr|es|it|nl|be|at|ch|ca|in|pl|se|eu)$")
 _ROLES = SELLER + BUYER
 _PARTICLES = ("of", "and", "the", "for", "und", "für", "von", "der", "de", "des", "du", "et", "del", "y", "di", "van")
@@ -25,7 +25,7 @@ LONGEST_NAME = 80
 def tidy_name(name: str) -> str:
     """The name without legal form and web ending, in one case however it was written: APPLE INC. is Apple."""
     name = " ".join(name.split())[:LONGEST_NAME].strip(" \"'*,;:-–|•·")
-    bare = _ENDING.sub("", name).rstrip(" .,")
+    bare = _FORM.sub("", name).rstrip(" .,")
     if _ROLES.pattern.fullmatch(fold(bare)):
         return name  # "Supplier Ltd" would be no name without its legal form.
     name = _WEB_ENDING.sub("", bare.removeprefix("www."))

@@ -63,8 +63,8 @@ def _under_loose_label(references: list[Candidate]) -> list[Number]:
 
 
 def unnamed_numbers(paper: Paper) -> list[Number]:
-    """For a paper with no labelled number: one that its file's name repeats, or that is called just "number"."""
-    name = fold(paper.passage.name).replace(" ", "") if paper.is_file else ""
+    """Where none is labelled: one that the file's name or the subject repeats, or that is called just "number"."""
+    name = fold(paper.passage.name if paper.is_file else paper.subject).replace(" ", "")
     found = []
     for each in find_references(paper.passage)[:200]:
         key, words = fold(each.value).replace(" ", ""), " ".join(_words(each.label)[-3:])

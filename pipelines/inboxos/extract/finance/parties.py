@@ -27,7 +27,8 @@ _NAME = (
 )
 _PAID_TO = re.compile(
     r"(?i:(?:payment|transaction|donation|zahlung|paiement|pago|pagamento|betaling|sent|paid|donated|authori[sz]ed|envoyé|payé"
-    r"|enviado|pagado|pagou|inviato|pagato|betaald|płatność|betalning)(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
+    r"|enviado|pagado|pagou|inviato|pagato|betaald|płatność|betalning)"
+    r"(?: (?:of|a total of|über|von|in höhe von|de|di|van))?"
     rf"(?: {_MONEY})? "
     r"(?:(?:is |was |has been )?(?:on its way|sent|made) to|to|an|à|a|aan|en faveur de|a favor de|para|dla|till?"
     rf"|successful for(?! invoice| order))) {_NAME}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import groupby
 
 from inboxos.extract.finance.words import amounts as words
 from inboxos.extract.finance.words.papers import INVOICE, RECEIPT
@@ -15,6 +16,7 @@ from inboxos.extract.values.layout import lines_of
 
 _LONGEST_LABEL = 7  # Words. More make a sentence, in which only the nearest words tell of the amount.
 _NEAREST = 5
+_HIGHEST_RATE = 28  # Per cent of tax.
 _RATE_ROW = re.compile(r"\d[\d.,]{0,5} ?%\t")
 _IN_OPEN_ASIDE = re.compile(r"\w ?\([^()]+$")
 _ASIDE = re.compile(r"\(([^()]*)\)")
@@ -95,7 +97,20 @@ def figures_in(passage: Passage) -> list[Figure]:
     rows: dict[tuple[int, str], list[Candidate]] = {}
     for amount in amounts:
         rows.setdefault((amount.line, amount.label), []).append(amount)
-    return [figure for row in rows.values() for figure in _row(row)]
+    figures = [figure for row in rows.values() for figure in _row(row)]
+    return [figure for _, line in groupby(figures, key=lambda each: each.line) for figure in _at_one_rate(list(line))]
+
+
+def _at_one_rate(line: list[Figure]) -> list[Figure]:
+    """A line of just a base, a rate and the tax on it is known by its arithmetic, whatever heads stand above it."""
+    if len(line) != 3 or any(map(str.isalpha, lines_of(line[0].candidate.passage.text)[line[0].line])):
+        return line
+    for roles in ((Role.NET, Role.IRRELEVANT, Role.TAX), (Role.IRRELEVANT, Role.NET, Role.TAX)):
+        sizes = {role: figure.size for role, figure in zip(roles, line, strict=True)}
+        rate, tax = sizes[Role.IRRELEVANT], sizes[Role.TAX]
+        if tax and rate <= _HIGHEST_RATE and abs(sizes[Role.NET] * rate / 100 - tax) <= Decimal("0.01"):
+            return [replace(figure, role=role) for role, figure in zip(roles, line, strict=True)]
+    return line
 
 
 def _row(amounts: list[Candidate]) -> list[Figure]:

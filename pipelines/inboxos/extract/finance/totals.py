@@ -75,6 +75,7 @@ def find_total(figures: Sequence[Figure], in_subject: Sequence[Figure], kind: st
             or (each.size > best.size and weight(each) >= _WEIGHTS[Role.TOTAL] and best.role not in decisive)
         )
         and not _is_minor(each, best, best.size in proven)
+        and not _details_an_item(each, best, figures)
         # A notice of one instalment may name the whole debt too.
         and not (kind == "payment" and best.role is Role.PAID is not each.role and proven == {best.size})
     ]
@@ -130,7 +131,7 @@ def _in_one_currency(totals: list[Figure], figures: Sequence[Figure]) -> tuple[l
 def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool:
     """Whether the figure is a step on the way to the other total, or a part of it that is paid or still owed."""
     if figure.role is other.role is Role.REFUNDED:
-        return figure.size < other.size and any(other.size == value for _, value in running_sums(figure, figures))
+        return figure is not other and any(other.size == value for _, value in running_sums(figure, figures))
     if _is_repeated(figure, other) or figure is other or other.in_prose or other.role in (Role.AMOUNT, Role.BALANCE):
         return False
     rest = other.size - figure.size
@@ -164,10 +165,18 @@ def _is_repeated(first: Figure, second: Figure) -> bool:
     return first.role is Role.GRAND and first.candidate.label == second.candidate.label
 
 
+def _details_an_item(rival: Figure, best: Figure, figures: Sequence[Figure]) -> bool:
+    """Whether a plain total below the grand one only repeats an item above it, as a list of calls does."""
+    is_below = (best.role, rival.role) == (Role.GRAND, Role.TOTAL) and rival.line > best.line and rival.size < best.size
+    return is_below and any(each.size == rival.size and each.line < best.line for each in figures)
+
+
 def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     """Whether a second total is no threat: the sum of a column or section, or a figure in a sentence."""
     if best.role is Role.REFUNDED and rival.role is not Role.REFUNDED:
         return rival.size > best.size  # The purchase, of which a part is refunded.
+    if best.candidate.value.startswith("-") and not rival.candidate.value.startswith("-") and proven:
+        return rival.size > best.size  # The invoice that a credit note corrects.
     if proven and rival.size < best.size and rival.is_incidental:
         return True
     if proven and rival.in_prose and rival.role is Role.AMOUNT:

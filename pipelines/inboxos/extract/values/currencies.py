@@ -60,6 +60,7 @@ _SHARED_SIGNS = {
     for sign in signs
 }
 _SHARE_CAPITAL = re.compile(r"(?i)[ck]apita[lł].{0,40}")  # It is in the issuer's currency, whatever the bill is in.
+_SALES_TAX = re.compile(r"(?im)^sales tax\b")  # The other dollar countries call theirs GST or the like.
 _NOT_AFTER_A_LETTER = r"(?<![^\W\d_])"
 _NOT_BEFORE_A_LETTER = r"(?![^\W\d_])"
 
@@ -104,6 +105,8 @@ def currencies_of(unit: str, passage: Passage) -> tuple[tuple[str, ...], bool]:
         likely = heads if len(heads) == 1 else likely
     if not likely:
         countries = [country for country in by_country if country in countries_of(passage)]
+        if unit == "$" and not countries_of(passage) and _SALES_TAX.search(passage.text):
+            countries = ["US"]
         likely = [by_country[country] for country in countries]
         # Sellers bill the whole world in US dollars, so an address elsewhere may be only the customer's.
         if unit == "$" and not any(each == "US" or is_sellers_country(each, passage) for each in countries):

@@ -28,6 +28,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _LAST_WORD = re.compile(r"\b([^\W\d_]{2,12})\.?,? {1,2}(?:(?:the|den|le) )?$")
+_NEXT_WORD = re.compile(rf" (?:de )?({_MONTH})")
 _DATE_HEADS = Words("""
     date, dated, due, issued, *datum, fällig*, fecha, vencimiento, data, scadenza, échéance, termin, *dato, check in,
     check out, arrival, departure
@@ -54,7 +55,10 @@ def _weekdays() -> frozenset[str]:
     from babel.dates import get_day_names
 
     names = [name for language in _LANGUAGES for name in get_day_names("wide", locale=language).values()]
-    return frozenset(map(fold, [*names, *get_day_names("abbreviated", locale="en").values()]))
+    names += [
+        name for language in ("en", "fr", "es", "it") for name in get_day_names("abbreviated", locale=language).values()
+    ]
+    return frozenset(map(fold, names))
 
 
 def _with_weekday(spot: Spot) -> Spot:
@@ -98,6 +102,9 @@ def ends_in_a_day(text: str) -> bool:
 
 def _has_month(match: re.Match[str]) -> bool:
     name = match["month1"] or match["month2"]
+    following = _NEXT_WORD.match(match.string, match.end())
+    if fold(match["month2"] or "") == "mar" and following and fold(following[1]) in _months():
+        return False  # Tuesday, in French, Spanish and Italian: mar. 18 avr.
     return not name or fold(name) in _months()
 
 

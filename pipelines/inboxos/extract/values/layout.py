@@ -142,7 +142,7 @@ def _above(lines: list[str], spot: Spot, before: str, rest: str) -> str:
         # Rows of totals leave out their first cells, so unequal rows are lined up on the right.
         index = column + len(heads) - width
         if len(heads) > 1 and index >= 0:
-            alike = len(heads) == width or all(map(_is_label, heads))
+            alike = len(heads) == width or all(map(_is_label, heads[-width:]))
             if not alike and 1 < width < len(heads) and all(map(_is_label, heads[:width])):
                 return heads[column]  # An address stands to the right of the heads.
             return heads[index] if alike and _is_label(heads[index]) else ""
@@ -164,6 +164,9 @@ def _stacked(lines: list[str], spot: Spot) -> str:
         block = above[earlier : earlier + height]
         if len(block) == height and all(map(_is_label, block)):
             return cells_of(block[height - 1 - earlier])[-1]
+        *rows, heads = map(cells_of, above[: earlier + 1])
+        if rows and all(1 < len(row) < len(heads) for row in rows) and all(map(_is_label, heads)):
+            return heads[-1]  # A last cell that spans several rows.
     cells = cells_of(above[0])
     if spot.head_among and len(cells) > 1 and all(map(_is_label, cells)) and (head := spot.head_among(cells)):
         return head

@@ -12,7 +12,7 @@ _REFERENCE = re.compile(
     r"(?<![\w@/$€£=?&%-])(?<!\d[.,:])(?!(?i:n[or]\.|n[or]-))(?!(?!(?!INV|REF|NUM)[A-Z]{3}\.)[^\W\d]{2,20}\.\d)"
     # After a label's colon, a series may stand apart (RE 2025/17); at the end of a cell, digits may come in groups.
     r"(?:(?:(?<=:[ \t])|(?<=[nN]r )|(?<=[nN][ro]\. ))(?!NO|NR|ID|PO)[A-Z]{1,3} )?"
-    r"(?:\d{2,6}(?: \d{2,4}){1,4}(?=\t|$)"
+    r"(?:\d{2,6}(?: \d{2,4}){1,4}(?:-\d\d?)?(?=\t|$)"
     r"|(?=[A-Za-z_/.-]{0,20}\d)[A-Za-z0-9](?:[A-Za-z0-9]|[_/.-](?=[A-Za-z0-9])|(?<=\d)\.(?=\.\d)){0,49}+)"
     r"(?![\w@%]|[,:]\d| ?[%€])"
 )
@@ -20,6 +20,7 @@ _OTHER_VALUE = re.compile(
     r"\d\d?([./-])\d\d?\1(?:\d\d|(?:19|20)\d\d)|(?:19|20)\d\d-[01]\d-[0-3]\d|\d+\.\d\d|\d\d?(?:st|nd|rd|th|er)"
     r"|\d\d?-[A-Za-z]{3}-\d{2,4}"
 )
+_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NUMBER_WORD = re.compile(r"(?i)(?:n[uú]m(?:[bm]er|[eé]ro)|nr\.?|\bno\.|\bn[°º]|#) ?:? ?$")
 
@@ -39,5 +40,7 @@ def _is_reference(match: re.Match[str]) -> bool:
     """Right after the word "number" it is one, whatever it looks like."""
     before = match.string[max(0, match.start() - 12) : match.start()]
     if _YEAR.fullmatch(match[0]) and ends_in_a_day(match.string[max(0, match.start() - 24) : match.start()]):
+        return False
+    if _POSTCODE.match(match.string, match.start()) or _POSTCODE.fullmatch(before.rpartition("\t")[2] + match[0]):
         return False
     return not _OTHER_VALUE.fullmatch(match[0]) or bool(_NUMBER_WORD.search(before))

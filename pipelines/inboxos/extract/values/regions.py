@@ -48,7 +48,7 @@ _SIGNS_OF = {
     "CO": r"\bColombia\b",
     "GB": r"£|\bUnited Kingdom\b|\bGBP\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b",
     "EU": r"€|\bEUR\b|\bCHF\b",
-    "IN": r"₹|\bIndia\b|\bGSTIN\b|\bINR\b",
+    "IN": r"₹|\bIndia\b|\bGSTIN\b|\bINR\b|\b(?:Bengaluru|Bangalore|Mumbai|Delhi|Chennai|Kolkata|Pune|Gurugram)\b",
     "PK": r"\bPakistan\b",
     "SE": r"\bSverige\b|\bSweden\b|\bSE ?\d{12}\b|\b[Bb]ankgiro\b|\bStockholm\b",
     "NO": r"\bNorge\b|\bNorway\b|\bMVA\b|\bForetaksregisteret\b|\bOslo\b",

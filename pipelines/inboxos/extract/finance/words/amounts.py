@@ -11,14 +11,15 @@ GRAND = Words("""
     gesamttotal, ttc, t t c, tvac, montant total, total general, total de la commande, total de la facture,
     total facture, montant de la facture, montant de votre facture, toutes taxes, importe total, total factura,
     total del pedido, total de la factura, precio total, monto total, totale fattura, totale documento, totale ordine,
-    totale complessivo, importo complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag, factuurtotaal, factuur totaal,
-    eindtotaal, totaalprijs, eindbedrag, valor total, total da fatura, total geral, total do pedido, wartość zamówienia,
-    totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp, fakturabeløb, loppusumma,
-    rechnungswert, final price, final amount, total payable, all in price, gesamtbeitrag, gesamtentgelt, gesamtwert,
-    auftragswert, reisepreis, prix total, prix final, montant final, coût total, precio final, importe final,
-    coste total, total compra, prezzo totale, prezzo finale, totale bolletta, costo totale, totale prijs, totaal bedrag,
-    totale kosten, preço total, preço final, valor final, total do documento, kwota całkowita, cena całkowita,
-    łączna kwota, totalpris, samlet pris, samlet beløb, slutsumma, kokonaishinta, kokonaissumma
+    totale complessivo, importo complessivo, importo totale, totale generale, totaalbedrag, factuurbedrag,
+    factuurtotaal, factuur totaal, eindtotaal, totaalprijs, eindbedrag, valor total, total da fatura, total geral,
+    total do pedido, wartość zamówienia, totalbelopp, totalsumma, totalbeløp, totalbeløb, fakturabelopp, fakturabeløp,
+    fakturabeløb, loppusumma, rechnungswert, final price, final amount, total payable, all in price, gesamtbeitrag,
+    gesamtentgelt, gesamtwert, auftragswert, reisepreis, prix total, prix final, montant final, coût total,
+    precio final, importe final, coste total, total compra, prezzo totale, prezzo finale, totale bolletta, costo totale,
+    totale prijs, totaal bedrag, totale kosten, preço total, preço final, valor final, total do documento,
+    kwota całkowita, cena całkowita, łączna kwota, totalpris, samlet pris, samlet beløb, slutsumma, kokonaishinta,
+    kokonaissumma
 """)
 TOTAL = Words("""
     total, totals, totaling, totalling, comes to, gesamt, insgesamt, summe, somme, totale, totaal, razem, suma, łącznie,
@@ -38,13 +39,14 @@ DUE = Words("""
     att erlägga
 """)
 PAID = Words("""
-    paid, payment, charged, charge of, debit of, debited, billed, you sent, you ve sent, you have sent, received, sent you,
-    authorised, authorized, donation, donated, purchase of, transaction of, transfer of, you spent, bezahlt*, gezahlt*,
-    zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement, débité*, pagaste, prélevé,
-    prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito, betaald*, betaling,
-    afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu, collected, we took,
-    we ve taken, we have taken, taken from, deducted from, abbuchung, beglichen, encaissé*, versé*, abonado, cargo en,
-    versato, saldato, pagou, pago com, cobrança, opłacono, pobrano, debiterat, dragits, trukket, veloitettu
+    paid, payment, charged, charge of, debit of, debited, billed, you sent, you ve sent, you have sent, received,
+    sent you, authorised, authorized, donation, donated, purchase of, transaction of, transfer of, you spent, bezahlt*,
+    gezahlt*, zahlung, abgebucht*, belastet*, eingezogen, spende, payé*, paiement, réglé*, règlement, débité*, pagaste,
+    prélevé, prélèvement, don de, pagado, pago, cobrado, cargado, pagato, pagamento, addebitato, addebito, betaald*,
+    betaling, afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu, collected,
+    we took, we ve taken, we have taken, taken from, deducted from, abbuchung, beglichen, encaissé*, versé*, abonado,
+    cargo en, versato, saldato, pagou, pago com, cobrança, opłacono, pobrano, debiterat, dragits, trukket, veloitettu,
+    amount sent, gesendeter betrag, montant envoyé, importe enviado, importo inviato, verzonden bedrag
 """)
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
@@ -52,8 +54,8 @@ REFUNDED = Words("""
     refusjon, refunder*, zu ihren gunsten
 """)
 AMOUNT = Words("""
-    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, montante, kwota, belopp, beløp,
-    beløb
+    amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, montante, kwota, belopp,
+    beløp, beløb
 """)
 BALANCE = Words("""
     balance, saldo, kontostand, endsaldo, solde, eindsaldo
@@ -109,7 +111,8 @@ IRRELEVANT = Words("""
     forrige, poprzedni*, edellinen, security deposit, kaution, dépôt de garantie, fianza, cauzion*, waarborg*, caução,
     kaucja, after due date, after the due date, nach fälligkeit, après échéance, después del vencimiento,
     dopo la scadenza, na vervaldatum, limited to, approximate total, approx total, for information, for reference,
-    zur information, à titre indicatif, a título informativo, a titolo indicativo, ter informatie
+    zur information, à titre indicatif, a título informativo, a titolo indicativo, ter informatie, maximum, maximal*,
+    höchst*, plafond, máximo, massimo
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,

@@ -10,7 +10,8 @@ ISSUED = Words("""
     fecha factura, fecha de la factura, fecha de emisión, fecha emisión, fecha de expedición, data fattura,
     data della fattura, data documento, data di emissione, data emissione, factuurdatum, factuur datum, datum factuur,
     data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*, datum vystavení,
-    data faktury, datum der rechnung, rechn datum, re datum, date du document, date de l avoir, notadatum, kelt
+    data faktury, datum der rechnung, rechn datum, re datum, date du document, date de l avoir, notadatum, kelt,
+    emisión, emissione, emissão, émission, of issue
 """)
 PAID_ON = Words("""
     date paid, paid on, paid, payment date, date of payment, transaction date, charged on, zahlungsdatum, bezahlt am,
@@ -24,7 +25,8 @@ ORDERED = Words("""
     bestellt am, aufgegeben am, bestellung vom, date de commande, date de la commande, date d achat, commandé le,
     passée le, effectuée le, commande du, fecha del pedido, fecha de pedido, fecha de compra, realizado el, data ordine,
     data dell ordine, data di acquisto, effettuato il, besteldatum, orderdatum, besteld op, aankoopdatum,
-    data do pedido, data zamówienia, data sprzedaży, ordredato
+    data do pedido, data zamówienia, data sprzedaży, ordredato, réservé le, date de réservation, gebucht am,
+    reservado el, fecha de reserva, prenotato il, geboekt op
 """)
 DATE = Words("date, dated, datum, fecha, data, dato, dnia, päivä*, päiväys, pvm, 日付")
 TIME = Words("time, and, und, uhrzeit, et, heure, y, hora, e, ora, en, tijd")
@@ -60,7 +62,8 @@ REFERENCES = {
         factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
         faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta, parcella, nota,
         notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning,
-        debit note, fee note, note number, note no, note d honoraires, honorarnote, kostennote, note de crédit, nota de crédito
+        debit note, fee note, note number, note no, note d honoraires, honorarnote, kostennote, note de crédit,
+        nota de crédito
     """),
     "receipt": Words("""
         receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon,
@@ -72,13 +75,14 @@ REFERENCES = {
         auftragsnummer, auftragsnr, buchung, buchungsnummer, buchungscode, commande, réservation, pedido, reserva,
         compra, dossier, localizador, ordine, prenotazione, bestelling, bestelnummer, ordernummer, ordernr, encomenda,
         zamówieni*, ordre, ordrenummer, ordrenr, beställning*, tilausnumero, boeking*, reservering*, reservierung*,
-        bokning*, bestilling*, rezerwacj*, varaus*, tilaus, purchase, achat, acquisto
+        bokning*, bestilling*, rezerwacj*, varaus*, tilaus, purchase, achat, acquisto, bestelref*, bestellref*,
+        orderref*
     """),
     "transaction": Words("""
         transaction, txn, payment id, payment number, refund id, transaktion, transaktionscode, transaktionsnummer,
         transaktions, transacción, operación, transazione, transactie, transactienummer, transactiereferentie,
-        transação, operação, transakcji, transfer id, transfer number, transfer no, payment ref*, zahlungsreferenz, zahlungs id,
-        virement, transferencia, bonifico, overboeking, przelewu
+        transação, operação, transakcji, transfer id, transfer number, transfer no, payment ref*, zahlungsreferenz,
+        zahlungs id, virement, transferencia, bonifico, overboeking, przelewu
     """),
     "other": Words("""
         reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie
@@ -121,7 +125,10 @@ DEPARTMENTS = Words("""
     administratie
 """)
 SHOP = Words("store, shop, webshop, online, eu, europe, uk, deutschland, france, international, group, co, and")
-SELLER_ONLY = Words("seller, * seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper")
+SELLER_ONLY = Words("""
+    seller, * seller, recipient, verkäufer, empfänger, vendeur, vendedor, venditore, verkoper, ontvanger, odbiorca,
+    sprzedawca, mottagare, mottaker, modtager
+""")
 CODE = Words("""
     booking ref*, booking code, booking number, confirmation code, confirmation number, reservation code,
     reservation number, order ref*, order code, order number, order id, record locator, pnr, buchungscode,

@@ -13,7 +13,7 @@ RECEIPT = Words("""
     receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
     comprobante, ricevuta, scontrino, kwitantie, kassabon, betaalbewijs, comprovante, paragon, kvitto, kvittering,
     kuitti, 領収書, zuwendungsbestätigung, spendenbescheinigung, *quittung, justificante, quietanza,
-    bewijs van betaling, aankoopbewijs, comprovativo, *kvitto, *kvittering
+    bewijs van betaling, aankoopbewijs, comprovativo, *kvitto, *kvittering, your folio, guest folio, hotel folio
 """)
 ORDER = Words("""
     order confirm*, confirmation of order, order acknowledg*, order received, order summary, order details,
@@ -36,7 +36,7 @@ ORDER = Words("""
     boekingsbevestiging, reserveringsbevestiging, je boeking, uw boeking, je reservering, uw reservering, je tickets,
     uw tickets, confirmação de encomenda, confirmação de reserva, confirmação do pedido, sua reserva,
     potwierdzenie rezerwacji, potwierdzenie zakupu, bokningsbekräftelse, din bokning, ditt köp, dit køb, ditt kjøp,
-    varausvahvistus, tilauksesi
+    varausvahvistus, tilauksesi, tu viaje del, tu viaje con, votre course, deine fahrt, ihre fahrt, tua corsa, je rit
 """)
 PAYMENT = Words("""
     your payment, your * payment, payment received, payment confirm*, payment sent, payment to, payment from,
@@ -119,7 +119,8 @@ DEALING = Words("""
     termin płatności, do zapłaty, sprzedawca, förfallodatum, att betala, forfallsdato, forfaldsdato, org nr, cvr,
     eräpäivä, from your * card, to your * card, from your card, from your account, for your gift, for your donation,
     for renewing, for your records, votre carte, ihrem konto, ihrer kreditkarte, su tarjeta, tu tarjeta, tua carta,
-    uw rekening, je rekening, thanks for travel*, total bill
+    uw rekening, je rekening, thanks for travel*, total bill, thank you for staying, gracias por viajar,
+    merci d avoir utilisé, grazie per aver viaggiato
 """)
 WAITING = Words("""
     your invoice, your * invoice, your bill is, your * bill is, your latest bill, your new bill, view your bill,
