@@ -41,7 +41,7 @@ def verify(installation: Installation) -> Verdict:
     ledger = installation.ledger.view()
     modules = installation.prompts.modules.values()
     tables = [(module, table) for module in modules if (table := installation.tables.find(module))]
-    records = ledger.records()
+    records = ledger.by_pack()
     with ThreadPoolExecutor(8 if installation.bucket else 2) as pool:
         while batch := list(islice(records, BATCH)):
             unlisted.difference_update(record.eml for record in batch)

@@ -19,7 +19,7 @@ def ahead(work: Callable[[T], R], items: Iterable[T], size: Callable[[T], int], 
     try:
         for item in items:
             pending.append((pool.submit(work, item), size(item)))
-            while len(pending) > 4 * threads or sum(each for _, each in pending) > BYTES_AHEAD:
+            while len(pending) > 2 * threads or sum(each for _, each in pending) > BYTES_AHEAD:
                 yield pending.popleft()[0].result()
         while pending:
             yield pending.popleft()[0].result()

@@ -56,7 +56,7 @@ def _catch_up(index: Index, ledger: Ledger, indexer: "Indexer", reporter: Report
     index.move(Position(position.done, head.number, head.id))
     view = ledger.view()
     missing = view.get(index.missing())
-    changed: Iterable[Record] = (each for each in view.records(changed_after=position.done) if each.key not in missing)
+    changed: Iterable[Record] = (each for each in view.by_pack(changed_after=position.done) if each.key not in missing)
     entries = indexer.entries(chain(missing.values(), changed), index.versions)
     total = None if position.done else sum(head.totals.get(state, 0) for state in (WAITING, DONE, FAILED))
     done = 0

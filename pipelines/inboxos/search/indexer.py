@@ -16,7 +16,7 @@ from inboxos.search.shelf import Shelf
 from inboxos.store.record import DOCUMENTS, OTHER_FILES, Record
 from inboxos.store.results import Result
 
-PAGE = 10_000
+PAGE = 1000
 BATCH_BYTES = 4 << 20
 SECONDS = 10
 _LEAST_SIZE = 40_000  # Keeps a batch to about a hundred mails.
@@ -77,7 +77,7 @@ def _batches(records: Iterator[Record], versions: Callable[[list[str]], Mapping[
         known = versions([record.key for record in page])
         batch: _Batch = []
         size = 0
-        for record in sorted(page, key=lambda each: each.result):  # So that a batch needs few packs of results.
+        for record in page:
             batch.append((record, known.get(record.key)))
             if (size := size + _size(record)) >= BATCH_BYTES:
                 yield batch

@@ -1,6 +1,7 @@
 """The ledger's entries folded into a local SQLite file, for queries. A cache: runs on one machine share it."""
 
 import sqlite3
+from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -28,6 +29,7 @@ CREATE INDEX IF NOT EXISTS marks_by_key ON marks (key);
 COMMIT;
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_BY_PACK = "min(id) OVER (PARTITION BY json_extract(data, '$.result')), id"
 _PAGE = 1000
 
 
@@ -92,21 +94,20 @@ class Replica:
     def with_prefix(self, prefix: str, limit: int) -> list[Record]:
         return self._select("key >= ? AND key < ? LIMIT ?", prefix, prefix + "~", limit)
 
-    def records(self, *, state: str | None = None, changed_after: int = 0) -> Iterator[Record]:
+    def records(self, *, state: str | None = None) -> Iterator[Record]:
         """Mails in the order in which they were archived."""
-        where = "(?1 IS NULL OR state = ?1) AND entry > ?2"
-        first = 0
-        if changed_after:
-            query = "SELECT min(id) FROM mails INDEXED BY changes WHERE entry > ?"
-            first = self._db.execute(query, [changed_after]).fetchone()[0]
-        return self._pages(where, state, changed_after, first=first)
+        return self._pages("?1 IS NULL OR state = ?1", state, order="id")
+
+    def by_pack(self, *, changed_after: int = 0) -> Iterator[Record]:
+        """Mails in an order in which each pack of results is needed once."""
+        return self._pages("entry > ?", changed_after, order=_BY_PACK)
 
     def owed(self, destinations: Mapping[str, str]) -> Iterator[Record]:
         where = """state != 'failed' AND EXISTS (
             SELECT 1 FROM json_each(data, '$.targets') AS target
             JOIN json_each(?) AS wanted ON wanted.key = target.value
             WHERE json_extract(data, '$.sent."' || wanted.key || '"') IS NOT wanted.value)"""
-        return self._pages(where, orjson.dumps(destinations).decode())
+        return self._pages(where, orjson.dumps(destinations).decode(), order=_BY_PACK)
 
     def waiting(self, selection: Selection, busy: Collection[str], limit: int) -> list[Record]:
         """The front of the backlog, without the mail that `busy` runs hold."""
@@ -161,13 +162,14 @@ class Replica:
         rows = self._db.execute(f"SELECT key, data FROM mails WHERE {where}", values)
         return [Record(key=key, **orjson.loads(data)) for key, data in rows]
 
-    def _pages(self, where: str, *values: object, first: int | None = 0) -> Iterator[Record]:
-        """No statement stays open between pages, so the caller may write as it goes."""
-        query = f"SELECT id, key, data FROM mails NOT INDEXED WHERE {where} AND id >= ? ORDER BY id LIMIT {_PAGE}"
-        while first is not None:
-            rows = self._db.execute(query, (*values, first)).fetchall()
-            yield from (Record(key=key, **orjson.loads(data)) for _, key, data in rows)
-            first = rows[-1][0] + 1 if len(rows) == _PAGE else None
+    def _pages(self, where: str, *values: object, order: str) -> Iterator[Record]:
+        """The mails that match at the start. No statement stays open, so the caller may write as it goes."""
+        found = self._db.execute(f"SELECT id FROM mails WHERE {where} ORDER BY {order}", values)
+        ids = array("q", (each for (each,) in found))
+        query = "SELECT mails.key, data FROM json_each(?) AS page JOIN mails ON mails.id = page.value ORDER BY page.key"
+        for start in range(0, len(ids), _PAGE):
+            rows = self._db.execute(query, [orjson.dumps(ids[start : start + _PAGE].tolist()).decode()]).fetchall()
+            yield from (Record(key=key, **orjson.loads(data)) for key, data in rows)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from inboxos.extract.finance.arithmetic import adds_up, nets_before
+from inboxos.extract.finance.arithmetic import adds_up, is_deduction, nets_before
 from inboxos.extract.finance.roles import Figure, Role
 from inboxos.extract.finance.taxes import taxes_in
 from inboxos.extract.finance.words.amounts import CARRIED, INCLUDING, OF_WHICH, REFUNDED, TOTAL
@@ -72,7 +72,7 @@ def _may_be_misplaced(total: Figure, figures: Sequence[Figure]) -> bool:
     if total.candidate.label in lines_of(total.candidate.passage.text)[total.line]:
         return False
     parts = (Role.UNKNOWN, Role.NET, Role.TAX, Role.CHARGE)
-    return any(each.size > total.size and each.role in parts and not each.in_prose for each in figures)
+    return any(each.size > total.size and each.role in parts and each.line == total.line for each in figures)
 
 
 def _is_beside_the_point(figure: Figure, best: Figure) -> bool:
@@ -90,6 +90,9 @@ def _is_beside_the_point(figure: Figure, best: Figure) -> bool:
 def _may_go_on(total: Figure, figures: Sequence[Figure]) -> bool:
     """Whether a sum may be a subtotal or that of a section: a part is still to come, or an amount is larger."""
     tabled = [each for each in figures if not each.in_prose and each.size and each.role is not Role.IRRELEVANT]
+    before = next((each for each in reversed(tabled) if each.line < total.line), None)
+    if before and before.role in (Role.UNKNOWN, Role.PREPAID) and is_deduction(before):
+        return True  # What was taken off may be a deposit.
     following = next((each for each in tabled if each.line > total.line and not each.is_incidental), None)
     if following and following.role in (Role.CHARGE, Role.DISCOUNT, Role.PREPAID, Role.NET):
         return True
@@ -110,7 +113,7 @@ def doubt_by_kind(best: Figure, leaders: Sequence[Figure], figures: Sequence[Fig
         )
         if len(parts) > 1 and not (is_summed or adds_up(best, figures)):
             return "It lists the parts of a refund, and no sum."
-    if kind == "payment" and Role.PAID not in roles and any(each.role is Role.PAID for each in leaders):
+    if kind == "payment" and Role.PAID not in {*roles, best.role} and any(each.role is Role.PAID for each in leaders):
         return "The payment is not the total."
     if kind != "invoice" or is_whole:
         return ""

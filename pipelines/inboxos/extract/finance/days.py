@@ -51,7 +51,7 @@ def _role_of(label: str) -> str:
     for text in (" ".join(near[-2:]), " ".join(near)):
         if role := next((role for names, role in _BY_PRECEDENCE if names.within(text)), ""):
             return role
-    own = fold(re.split(r"\d\S*|[,;] ", label)[-1])
+    own = fold(re.split(r"\d\S*|[,;] |(?i:^(?:number|nummer|no|nr)\.? ?/)", label)[-1])
     if own and not words.DATE.pattern.sub("", words.TIME.pattern.sub("", own)).strip() and words.DATE.within(own):
         return "date"  # Nothing but the word: "Date of visit" is another day.
     if words.DATED.gap(" ".join(near)) == 0 and (kind := kind_in(" ".join(label.split()[-_NEAREST:]))):
@@ -122,7 +122,8 @@ def find_days(
         best = related[0] if kind == "invoice" or paper.is_file else own.best
         own = Finding(best, (*related, *own.options), "It gives the date of an order or a payment, but not its own.")
     elif kind == "refund" and role == "date" and own.best and not paper.is_file and _age(own.best) > _DAY:
-        own = replace(own, doubt="The date may be that of the purchase.")
+        stamp = next(filter(_is_stamp, by_role.get("", [])[:5]), None)
+        own = _labelled([stamp], days) if stamp else replace(own, doubt="The date may be that of the purchase.")
     return own, _due(by_role.get("due", []), own)
 
 

@@ -25,6 +25,7 @@ _ADDRESSEE = re.compile(
     r"(?:[A-Z]\.(?! [A-Z]\w{3,} [A-Z]\w{3,})|Mrs?\.?|Ms\.?|Herrn?|Frau|Mme|Monsieur|Madame|Dhr\.|Mevr\.|Sra?\.)(?: |$)"
 )
 _PIECES = re.compile(r" [-–|·•●] |, |: ")
+_NAME_LABEL = re.compile("^(?:Name|Nom|Nombre|Naam|Denominazione|Ragione sociale) ?:")
 _NO_NAME = BUYER + SELLER + DATE + NO_NAME
 HEAD_POINTS = 2  # For standing first, as the addressee may too.
 
@@ -51,7 +52,7 @@ def named_after(paper: Paper, labels: Words) -> Iterator[Candidate]:
                 beside = cells[index + 1 : index + 2] if len(cells) == 2 and ":" in cell else []
                 below = [row[index] for row in lines[number + 1 : number + 3] if index < len(row)]
                 for text in (rest, *beside, *below[:1], *cells[index + 1 : index + 2], *below[1:]):
-                    name = re.split(r", (?!Inc|L)| [(<]| \S+@", text.removeprefix("Name:"))[0].strip()
+                    name = re.split(r", (?!Inc|L)| [(<]| \S+@", _NAME_LABEL.sub("", text))[0].strip()
                     if _is_name(name):
                         yield paper.quote(name, f"{label} {name}")
                         break

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.kinds import PRICED
+from inboxos.extract.finance.kinds import PRICED, kind_in
 from inboxos.extract.finance.papers import Paper
-from inboxos.extract.finance.words.amounts import TAX
+from inboxos.extract.finance.words.amounts import GRAND, TAX, TOTAL
 from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, SORT_OF, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import Words, fold
@@ -20,8 +20,9 @@ Number = tuple[str, Candidate]
 
 _LETTERS = re.compile(r"(?<![^\s#:])[A-Z]{5,10}(?=[.,]?(?:\t| [^A-Z]|$))")
 _NO_WORD = re.compile("^[^AEIOUY]{4}|[^AEIOUY]{5}")
-_SERIES = re.compile(r"(.*[a-z.°º]) ([A-Z]{1,3})")  # Fatura FT 2025/17
+_SERIES = re.compile(r"(.*[a-z.°º](?: VAT)?) ([A-Z]{1,3})")  # Fatura FT 2025/17
 _NO_SERIES = STANDING + TAX + Words("po, nif, cif, nip, abn, uid, eur, usd, gbp, chf")
+_SUM = GRAND + TOTAL
 _TAIL = NUMBER + FILLER
 _ORDER = ("invoice", "receipt", "order", "transaction", "other")
 _ORDER_BY_KIND = {
@@ -41,13 +42,20 @@ def numbers_in(passage: Passage) -> list[Number]:
         if not sort and (series := _SERIES.fullmatch(candidate.label)) and not _NO_SERIES.within(fold(series[2])):
             candidate = replace(candidate, value=f"{series[2]} {candidate.value}")
             sort = _sort(series[1], candidate)
-        if sort == "other" and PRICED.search(lines_of(passage.text)[candidate.line][-30:]):
-            continue  # A product's.
-        if sort or _is_under_title(candidate):
+        if (sort or _is_under_title(candidate)) and not _is_something_else(candidate, sort):
             found.append((sort or "invoice", candidate))
     if passage.part != "body" and not any(sort == "invoice" for sort, _ in found):
         found += _under_loose_label([each for each in references[:60] if (each.line, each.value) not in _places(found)])
     return found or _booking_codes(passage)
+
+
+def _is_something_else(number: Candidate, sort: str) -> bool:
+    """Such as a product's reference, the start of an amount, or a house number below the title."""
+    line = lines_of(number.passage.text)[number.line]
+    if sort == "other" and PRICED.search(line[-30:]):
+        return True
+    is_house = number.value.isdigit() and number.after and number.label not in line and not _is_numbered(number.label)
+    return bool(is_house) or (number.label.endswith(":") and _SUM.within(fold(number.label)))
 
 
 def _places(numbers: list[Number]) -> set[tuple[int, str]]:
@@ -77,7 +85,9 @@ def unnamed_numbers(paper: Paper) -> list[Number]:
 
 def _is_bare(number: Candidate) -> bool:
     """Whether it is called just "number". A short one after "No." may be a house's or an item's."""
-    label, heading = (" ".join(_words(re.split(r"\d", text)[-1])) for text in (number.label, number.heading))
+    label, heading = (
+        " ".join(_words(re.split(r"\d", text)[-1].partition("/")[0])) for text in (number.label, number.heading)
+    )
     return any(NUMBER.pattern.fullmatch(text) and (len(text) > 4 or len(number.value) > 4) for text in (label, heading))
 
 
@@ -139,8 +149,10 @@ def _sort(label: str, candidate: Candidate) -> str:
 
 def find_reference(numbers: Sequence[Number], kind: str) -> Finding:
     order = _ORDER_BY_KIND.get(kind, _ORDER)
-    ranked = [
-        candidate
-        for _, candidate in sorted(numbers, key=lambda number: (order.index(number[0]), len(number[1].value) < 3))
-    ]
+
+    def rank(number: Number) -> tuple[int, ...]:
+        sort, each = number
+        return order.index(sort), len(each.value) < 3, kind == "refund" and kind_in(each.label) != kind
+
+    ranked = [candidate for _, candidate in sorted(numbers, key=rank)]
     return Finding(ranked[0], tuple(ranked[1:10])) if ranked else Finding()

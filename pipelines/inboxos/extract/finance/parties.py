@@ -9,7 +9,7 @@ from inboxos.extract.finance.issuers import HEAD_POINTS, buyer_of, issuers_of, n
 from inboxos.extract.finance.names import name_key, tidy_name
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words.facts import DEPARTMENTS, MERCHANT, SELLER_ONLY
-from inboxos.extract.finance.words.papers import INCOMING, TO_YOU
+from inboxos.extract.finance.words.papers import INCOMING, SELF_BILLED, TO_YOU
 from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.currencies import UNIT
@@ -91,6 +91,8 @@ def _of_file(paper: Paper, owners: frozenset[str]) -> tuple[Finding, bool]:
             finding.best, finding.rivals, "" if is_sure else "The owner sent it, but may not have issued it."
         ), True
     sender = None if paper.sender.address in owners else sender_name(paper)
+    if SELF_BILLED.within(paper.folded[:200]) and not sent:
+        return _finding(buyer, sender), True  # The customer writes it in the seller's name.
     addressed = {name_key(name) for each in paper.recipients for name in (each.name, domain_name(each.address))}
     issuers = [name for name in issuers if name_key(name.value) not in addressed]
     if announced := _announced_issuer(paper, owners):

@@ -12,7 +12,7 @@ from inboxos.extract.finance.words.papers import INVOICE, RECEIPT
 from inboxos.extract.values.amounts import find_amounts
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import fold
-from inboxos.extract.values.layout import lines_of
+from inboxos.extract.values.layout import lines_of, loose_labels
 
 _LONGEST_LABEL = 7  # Words. More make a sentence, in which only the nearest words tell of the amount.
 _NEAREST = 5
@@ -143,7 +143,7 @@ def _figure(amount: Candidate) -> Figure:
     if _IN_OPEN_ASIDE.search(amount.label) and role_of(inner := amount.label.rpartition("(")[2]) is Role.TAX:
         return Figure(replace(amount, label=inner), Role.TAX, in_prose=False)  # Total (incl. tax 1.00)
     if not (in_prose or linked):
-        role = role_of(amount.label)
+        role = role_of(_with_caption(amount))
     else:
         label = [word for word in label if word.isalpha()]
         role = role_of(" ".join(label[-_NEAREST:]))
@@ -159,6 +159,12 @@ def _figure(amount: Candidate) -> Figure:
     elif words.RATE.pattern.match(" ".join(after)) and (in_prose or linked):
         role = Role.IRRELEVANT
     return Figure(amount, role, in_prose or linked)
+
+
+def _with_caption(amount: Candidate) -> str:
+    """Its label; but a line such as "Includes tax" between a label and its amount is only a caption."""
+    is_caption = _QUALIFIER.pattern.match(fold(amount.label)) and len(above := loose_labels(amount)) == 2
+    return f"{above[1]} ({amount.label})" if is_caption and above[0] == amount.label else amount.label
 
 
 def _is_called_gross(amount: Candidate, after: list[str]) -> bool:

@@ -148,7 +148,7 @@ def _gives_way(figure: Figure, other: Figure, figures: Sequence[Figure]) -> bool
     if figure.role is Role.TOTAL and any(each.line == figure.line and each.size == rest > 0 for each in figures):
         return True  # A net sum with its tax beside it, in a table of rates.
     if figure.role in _SETTLING and other.role in (Role.GRAND, Role.TOTAL):
-        return any(each.size == rest and each.role in (*_SETTLING, Role.DISCOUNT) for each in figures)
+        return any(each.size == rest and (each.role in _SETTLING or is_deduction(each)) for each in figures)
     if figure.role not in (Role.TOTAL, Role.AMOUNT, Role.GRAND) or figure.line > other.line:
         return False
     if other.role in _SETTLING and rest < 0:

@@ -18,7 +18,7 @@ _CODE_ALONE = re.compile(rf"\W{{0,9}}{UNIT}\W{{0,9}}")
 _RATE = re.compile(r"\d[\d.,]{0,6} ?%")
 _QUANTITY = re.compile(r"\d[\d.,]{0,8} [^\W\d_]{1,5}\.?")
 _FIGURE = re.compile(r"\d")
-_SENTENCE_END = re.compile(r"(?<=[a-z]{5})[.!?] +(?=[A-Z][a-z]* )")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{5})[.!?] +(?=[A-Z][a-z]* |[A-Z][a-z]{6,}$)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,11 +32,11 @@ DUE = Words("""
     zahlungsbetrag, fällige*, offene*, restbetrag, zu bezahlen, überweisungsbetrag, forderung, nachzahlung,
     gesamtforderung, à payer, à régler, montant dû, total dû, solde dû, restant dû, somme due, à prélever, a pagar,
     pendiente, a abonar, da pagare, a pagare, dovuto, te betalen, te voldoen, openstaand*, verschuldigd*, do zapłaty,
-    att betala, å betale, til betaling, at betale, maksettava*, k úhradě, please remit, we ll take, we will collect,
-    we ll collect, zahlsumme, te incasseren, devo pagare, buchen ab, buchen wir, ziehen wir, abbuchungsbetrag,
-    einzugsbetrag, lastschriftbetrag, zu überweisen, zu entrichten, à acquitter, à verser, a ingresar, a cargar,
-    da versare, da addebitare, da saldare, over te maken, incassobedrag, a liquidar, do uregulowania, należność,
-    att erlägga
+    att betala, å betale, til betaling, at betale, maksettava*, k úhradě, uhradit, please remit, we ll take,
+    we will collect, we ll collect, zahlsumme, te incasseren, devo pagare, buchen ab, buchen wir, ziehen wir,
+    abbuchungsbetrag, einzugsbetrag, lastschriftbetrag, zu überweisen, zu entrichten, à acquitter, à verser, a ingresar,
+    a cargar, da versare, da addebitare, da saldare, over te maken, incassobedrag, a liquidar, do uregulowania,
+    należność, att erlägga
 """)
 PAID = Words("""
     paid, payment, charged, charge of, debit of, debited, billed, you sent, you ve sent, you have sent, received,
@@ -94,7 +94,7 @@ DISCOUNT = Words("""
 PREPAID = Words("""
     deposit, prepaid, prepayment, advance, already paid, paid to date, anzahlung*, bereits, vorauszahlung*, acompte*,
     déjà, anticipo, acconto, aanbetaling, reeds, zaliczka, so far, bisher, bislang, à ce jour,
-    hasta la fecha, finora, tot nu toe
+    hasta la fecha, finora, tot nu toe, záloha
 """)
 IRRELEVANT = Words("""
     save, saved, saving*, rrp, msrp, list price, regular price, worth, up to, orders over, starting at, as low as,
@@ -116,7 +116,7 @@ IRRELEVANT = Words("""
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,
-    incluido*, con, inclusief, met, com, z, med
+    incluido*, con, inclusief, met, com, z, med, vč, včetně
 """)
 EXCLUDING = Words("""
     excl, ex, exc, excluding, exclusive, before, without, net of, exkl, exklusive, ohne, vor, hors, avant, sin, antes,
@@ -128,7 +128,9 @@ OF_WHICH = Words("""
 """)
 LINKING = Words("for, of, is, was, über, von, de, por, di, van")
 NOT_MONEY = Words("kg, g, lb, lbs, oz, km, mi, gb, mb, kwh, h, hrs, hours, std, min, pcs, stk, l, m, m2, m3, points")
-WHOLE = Words("grand total, order total, invoice total, total for this, total of this, ttc, tvac, bruttosumme")
+WHOLE = Words("""
+    grand total, order total, invoice total, total for this, total of this, ttc, tvac, bruttosumme, celkem s dph
+""")
 NET_TO_PAY = Words("""
     net à payer, net à régler, net payable, net amount payable, net amount due, netto a pagare, neto a pagar
 """)

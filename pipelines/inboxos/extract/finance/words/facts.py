@@ -62,7 +62,7 @@ REFERENCES = {
         factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
         faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta, parcella, nota,
         notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning,
-        debit note, fee note, note number, note no, note d honoraires, honorarnote, kostennote, note de crédit,
+        debit note, fee note, note number, note no, honoraires, honorarnote, kostennote, note de crédit,
         nota de crédito
     """),
     "receipt": Words("""
@@ -88,26 +88,28 @@ REFERENCES = {
         reference, ref, referenz, verwendungszweck, référence, referencia, riferimento, kenmerk, referentie
     """),
 }
-SORT_OF = Words("type, tipo, typ, rodzaj")
+SORT_OF = Words("type, tipo, tipologia, typ, rodzaj")
 STANDING = Words("""
     customer, client, account, contract, subscription, member*, mandate, policy, tax id, tracking, item, product, phone,
     tel, fax, agreement, previous, original, kunden*, vertrag*, mandat*, abonnement, contrat, compte, cliente, contrato,
-    contratto, klant*
+    contratto, klant*, automatic payment, recurring payment, profile, ursprüngliche*, origine, originale,
+    oorspronkelijke
 """)
 
 SELLER = Words("""
     from, bill from, billed by, invoice from, issued by, seller, sold by, supplier, vendor, remit to, payable to,
-    checks payable to, make checks payable to, make all checks payable to, verkäufer, lieferant,
-    rechnungssteller, aussteller, vendeur, fournisseur, émetteur, vendedor, proveedor, emisor, fornitore, cedente,
-    venditore, leverancier, verkoper, fornecedor, sprzedawca, säljare, leverandør
+    checks payable to, make checks payable to, make all checks payable to, verkäufer, lieferant, rechnungssteller,
+    aussteller, vendeur, fournisseur, émetteur, vendedor, proveedor, emisor, fornitore, cedente, cedente prestatore,
+    cedente prestatore fornitore, venditore, leverancier, verkoper, fornecedor, sprzedawca, säljare, leverandør
 """)
 BUYER = Words("""
     to, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, billing address, shipping address,
     delivery address, invoice address, customer, client, buyer, attn, rechnungsempfänger, rechnungsadresse,
     rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde, käufer, käufer leistungsempfänger,
     warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison, destinataire, acheteur,
-    cliente, facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario, factuuradres, afleveradres,
-    aan, klant, t a v, nabywca, odbiorca, kund, köpare
+    cliente, facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario, cessionario committente,
+    cessionario committente cliente, customer issuer, factuuradres, afleveradres, aan, klant, t a v, nabywca, odbiorca,
+    kund, köpare
 """)
 MERCHANT = Words("""
     merchant, merchant name, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an,
@@ -137,7 +139,8 @@ CODE = Words("""
     * rezerwacji, bokningsnummer, référence * dossier
 """)
 OTHER_PAPER = Words("""
-    original, previous, last, next, ursprüngliche*, origine, originale, oorspronkelijke, korygowanej
+    original, previous, last, next, ursprüngliche*, origine, originale, oorspronkelijke, korygowanej, reference invoice,
+    ref invoice, related invoice, bezug*
 """)
 UP_TO = Words("""
     to, to the, bis, au, al, tot, tot en met, até, do, till, til

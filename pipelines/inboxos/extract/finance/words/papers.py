@@ -3,11 +3,11 @@
 from inboxos.extract.values.labels import Words
 
 INVOICE = Words("""
-    debit note, fee note, belastungsanzeige, note de débit, nota de débito, nota di debito, debetnota,
-    invoice, invoices, e invoice, bill, ebill, fee note, *rechnung, rechnungen, rechnungskopie, facture, factures,
-    note d honoraires, factura, facturas, fattura, parcella, *factuur, nota, fatura, faktura, faktury, e faktura,
-    rachunek, lasku, 請求書, 发票, bolletta, honorarnote, kostennote, gebührenbescheid, avis d échéance,
-    appel de cotisation, minuta, declaratie, jaarafrekening, eindafrekening, boleto, regning
+    debit note, fee note, belastungsanzeige, note de débit, nota de débito, nota di debito, debetnota, invoice,
+    invoices, e invoice, bill, ebill, fee note, *rechnung, rechnungen, rechnungskopie, facture, factures,
+    note d honoraires, frais et honoraires, factura, facturas, fattura, parcella, *factuur, nota, fatura, faktura,
+    faktury, e faktura, rachunek, lasku, 請求書, 发票, bolletta, honorarnote, kostennote, gebührenbescheid,
+    avis d échéance, appel de cotisation, minuta, declaratie, jaarafrekening, eindafrekening, boleto, regning
 """)
 RECEIPT = Words("""
     receipt, receipts, ereceipt, quittung, *beleg, kassenbon, reçu, ticket de caisse, justificatif, quittance, recibo,
@@ -80,6 +80,7 @@ QUOTE = Words("""
     presupuesto, cotización, carrito, preventivo, carrello, offerte, prijsopgave, winkelwagen, orçamento, oferta,
     offert, tilbud, tarjous
 """)
+SELF_BILLED = Words("self bill*, recipient created, gutschrift*verfahren, autofacturation, selfbilling")
 PRO_FORMA = Words("pro forma, proforma*")
 SHIPPING = Words("""
     shipped, dispatched, despatched, delivered, on its way, on the way, out for delivery, delivery update,
