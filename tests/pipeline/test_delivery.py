@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import groupby
 
 import pytest
 
@@ -210,3 +211,14 @@ def test_a_lost_result_or_text_holds_back_no_other_mail(world):
     assert ([each.kind for each in world.run(failures)], len(world.rows)) == (["lost result"], 2)
     world.run("replay", force=True)
     assert (world.run(verify).mismatches, world.run("status")["failed"], len(world.rows)) == ([], 0, 2)
+
+
+def test_verify_never_returns_to_a_pack_of_results_though_mail_was_not_archived_in_order(world, monkeypatch):
+    monkeypatch.setattr("inboxos.commands.verify.BATCH", 3)
+    world.export(*(scripted_mail(f"mail {n}", f"R{n}", day=1 + 5 * n % 12) for n in range(12)))
+    world.run("import")
+    read, get = [], world.store.get
+    monkeypatch.setattr(world.store, "get", lambda name: read.append(name) or get(name))
+    assert world.run(verify).counts["rows"] == 12
+    packs = [name for name, _ in groupby(name for name in read if name.startswith("results/"))]
+    assert len(packs) == len(set(packs)) > 2
