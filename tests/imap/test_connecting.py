@@ -36,7 +36,7 @@ def test_password_is_not_sent_in_clear_beyond_loopback(server, poller, monkeypat
     monkeypatch.setattr(dial, "is_loopback", lambda host: False)
     with pytest.raises(ServiceError, match="does not offer STARTTLS"):
         poller.poll()
-    assert server.commands == ["CAPABILITY"]
+    assert set(server.commands) <= {"CAPABILITY"}  # Newer Pythons take them from the greeting.
 
 
 def test_refused_starttls_is_not_followed_by_a_login(server, poller):
@@ -44,7 +44,7 @@ def test_refused_starttls_is_not_followed_by_a_login(server, poller):
     server.on_command = lambda line: raising(No("NO Not now")) if line == "STARTTLS" else None
     with pytest.raises(ServiceError):
         poller.poll()
-    assert set(server.commands) == {"CAPABILITY", "STARTTLS"}
+    assert set(server.commands) - {"CAPABILITY"} == {"STARTTLS"}
 
 
 def test_certificate_must_be_trusted_and_for_this_host(certificates):

@@ -105,14 +105,14 @@ def _server(text: str) -> sa.Engine:
         url = url.set(
             drivername=f"{dialect}+{driver or DRIVERS[dialect]}", query=CONNECT_OPTIONS[dialect] | {**url.query}
         )
+        if not url.database:
+            raise UsageError(f"TABLES_URL names no database. It must be {URL_FORMS}.")
         engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
     except (ArgumentError, NoSuchModuleError, ValueError, KeyError):
         raise UsageError(f"TABLES_URL must be {URL_FORMS}.") from None
     except ImportError:
         package = driver or PACKAGES[dialect]
         raise UsageError(f"TABLES_URL needs a driver that is not installed. Run: pip install '{package}'") from None
-    if not url.database:
-        raise UsageError(f"TABLES_URL names no database. It must be {URL_FORMS}.")
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: Any, _: object) -> None:
