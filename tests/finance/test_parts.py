@@ -180,3 +180,14 @@ def test_a_scanned_invoice_gives_the_same_row_as_its_pdf():
     ocr = find_ocr(from_debian("tesseract", "tesseract-ocr", "tesseract-ocr-eng"), "eng")
     scans = [Attachment(each.file, read_text(each.file, ocr)) for each in content.attachments]
     assert summary(row_of(pages=scans)) == ROW
+
+
+def test_a_card_alert_names_the_merchant():
+    body = "A charge of £63.18 at HARLOW FEED & SUPPLY has been authorised on your card ending in 4402."
+    assert row_of("Transaction alert", body)["Counterparty"] == "Harlow Feed & Supply"
+
+
+def test_a_forward_with_italian_headers_is_read_as_the_shops_own_mail():
+    head = "Da: Dominetto <staff@dominetto.example>\nA: robin@studio.example\nOggetto: Conferma pagamento ordine M4418"
+    row = row_of("I: pagamento", f"{head}\n\nEuro 25,00 + IVA = Euro 30,50", From="Marco Villa <m.villa@posta.example>")
+    assert (row["Counterparty"], row["Amount"]) == ("Dominetto", "30.50")

@@ -26,6 +26,8 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
         return f"There is more than one total: {best.size} and {rivals[0].size}."
     if best.size and any(each.role is Role.GRAND and not each.size for each in figures):
         return "Its grand total is nil."
+    if not best.size and any(each.size and each.role is Role.NET for each in figures) and not _is_waived(figures):
+        return "Its total is nil, though its subtotal is not."
     sizes = Counter(figure.size for figure in figures)
     carried = (each for each in figures if each.size and sizes[each.size] == 1 and best.size - each.size in sizes)
     if best.role is not Role.CLOSING and any(CARRIED.within(fold(each.candidate.label)) for each in carried):
@@ -65,6 +67,10 @@ def doubt_about(best: Figure, rivals: Sequence[Figure], figures: Sequence[Figure
     if best.role in (Role.AMOUNT, Role.BALANCE) and sizes[best.size] < 2 and len(others) > 1:
         return "The amount is not called a total, and nothing confirms it."
     return candidate.doubt
+
+
+def _is_waived(figures: Sequence[Figure]) -> bool:
+    return any(each.size and each.role is Role.DISCOUNT for each in figures)
 
 
 def _may_be_misplaced(total: Figure, figures: Sequence[Figure]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from inboxos.extract.finance.kinds import kind_in
 from inboxos.extract.finance.names import LEGAL_FORM, name_key
 from inboxos.extract.finance.papers import Paper
-from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, NO_NAME, NUMBER, REGISTER, SELLER
+from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, MAKER, NO_NAME, NUMBER, REGISTER, SELLER, SLIP
 from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import Words, fold
@@ -27,6 +27,8 @@ _ADDRESSEE = re.compile(
 _PIECES = re.compile(r" [-–|·•●] |, |: ")
 _NAME_LABEL = re.compile("^(?:Name|Nom|Nombre|Naam|Denominazione|Ragione sociale) ?:")
 _NO_NAME = BUYER + SELLER + DATE + NO_NAME
+_OTHER_FIRM = BANK + MAKER
+_PAYEE = re.compile(r"(?i:payable to|on behalf of|à l['’]ordre de|t\.n\.v\.) ((?:[A-Z]\. )?(?:[A-Z][\w&'’-]+ ?){1,5})")
 HEAD_POINTS = 2  # For standing first, as the addressee may too.
 
 
@@ -45,9 +47,12 @@ def _is_name(text: str) -> bool:
 def named_after(paper: Paper, labels: Words) -> Iterator[Candidate]:
     """The names that follow one of these labels: after its colon, in the next cell, or below it."""
     lines = _lines(paper)
+    slip = next((number for number, cells in enumerate(lines) if cells and SLIP.pattern.fullmatch(fold(cells[0]))), 0)
     for number, cells in enumerate(lines):
         for index, cell in enumerate(cells):
             label, _, rest = cell.partition(":")
+            if fold(label) == "to" and 0 < slip < number:
+                continue  # A slip is addressed to the issuer.
             if len(label) < 40 and labels.pattern.fullmatch(fold(label)):
                 beside = cells[index + 1 : index + 2] if len(cells) == 2 and ":" in cell else []
                 below = [row[index] for row in lines[number + 1 : number + 3] if index < len(row)]
@@ -78,12 +83,14 @@ def issuers_of(paper: Paper, *, above: int = 0) -> list[Candidate]:
 
     for seller in list(named_after(paper, SELLER))[:1]:
         vote(seller.value, 6)
+    if payee := _PAYEE.search(paper.passage.text):
+        vote(payee[1], 6)
     companies = [
         (number, match[0])
         for number, cells in enumerate(lines)
         for cell in cells
         for match in _COMPANY.finditer(cell)
-        if not BANK.within(fold(cell[: match.end()][-50:]))
+        if not _OTHER_FIRM.within(fold(cell[: match.end()][-50:]))
         and not match[0].split()[-2].isdigit()  # 1234 AB: a postcode.
     ]
     for name in dict.fromkeys(name for _, name in companies):

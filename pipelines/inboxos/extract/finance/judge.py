@@ -14,7 +14,7 @@ from inboxos.extract.values.people import looks_like_a_person
 _HINTS = words.DEALING + words.WAITING + words.NUMBERED + ANY_KIND + amounts.GRAND + amounts.TOTAL
 _SLIGHT_HINTS = _HINTS + amounts.PAID + amounts.AMOUNT + amounts.DUE
 _TO_PAY = amounts.GRAND + amounts.DUE
-_MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|EUR|USD|CHF|GBP|JPY|KWD|Rs)\b")
+_MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹円]|\b(?:kr|Rs|zł|Kč|Ft|[Ee]uros?|EUR|USD|CHF|GBP|JPY|KWD)\b")
 _MOVED = (Role.PAID, Role.REFUNDED)
 _OPENING = 500  # Characters.
 _LONG_MAIL = 6_000  # Characters. A notice that an invoice is waiting is short.
@@ -57,8 +57,7 @@ def judge(
     if words.ADVERT.within(subject) and (is_vague or title.kind == "refund") and not (tabled and has_number):
         return _maybe(tabled and phrases > 1, "It may be an advertisement.")
     if total is None:
-        is_notice = not (paper.is_file or paper.is_talk or looks_like_a_person(paper.sender))
-        if is_notice and has_number and is_priced and not words.MAILING.within(paper.folded):
+        if has_number and is_priced and _is_notice(paper):
             return "maybe", ""
         return _without_total(paper, title, phrases + is_priced * paper.is_file, has_number)
     if paper.is_talk and not paper.is_file:
@@ -76,9 +75,18 @@ def judge(
         return "yes", ""
     is_hinted = (named == 2 and not paper.is_file) or (tabled and has_number) or (named > 0 and total.role in _MOVED)
     is_hinted = is_hinted or (named == 2 and title.kind in ("invoice", "receipt", "refund"))
-    # A file with a sum to pay is worth a look, whatever it calls itself.
+    # A machine's notice that lists a sum, or tells of one that was paid, is worth a look.
+    is_listed = not total.in_prose and total.candidate.unit != ""
+    is_listed = is_listed and (has_number or is_summed or total.candidate.label.endswith(":"))
+    is_hinted = is_hinted or (_is_notice(paper) and (is_listed or (total.role in _MOVED and phrases + named > 0)))
+    # So is a file with a sum to pay, whatever it calls itself.
     is_hinted = is_hinted or (paper.is_file and tabled and _TO_PAY.within(fold(total.candidate.label)))
     return _maybe(signs >= 3 or is_hinted, "It may not be a receipt or an invoice.")
+
+
+def _is_notice(paper: Paper) -> bool:
+    is_written = paper.is_file or paper.is_talk or looks_like_a_person(paper.sender)
+    return not is_written and not words.MAILING.within(paper.folded)
 
 
 def _may_be_for_anyone(paper: Paper, total: Figure) -> bool:

@@ -42,6 +42,8 @@ def kind_in(text: str) -> str:
     folded = fold(text)
     if not _A_DEBT.search(folded):
         folded = _NOT_A_DEBT.sub("", folded)
+    if folded == "avoir":  # Else it is the verb.
+        return "refund"
     kind = next((kind for kind, names in _KINDS.items() if names.within(folded)), "")
     return "reminder" if kind == "invoice" and words.REMINDING.within(folded) else kind
 

@@ -9,7 +9,7 @@ from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.kinds import PRICED, kind_in
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words.amounts import GRAND, TAX, TOTAL
-from inboxos.extract.finance.words.facts import CODE, FILED_UNDER, FILLER, NUMBER, REFERENCES, SORT_OF, STANDING
+from inboxos.extract.finance.words.facts import CODE, DATED, FILED_UNDER, FILLER, NUMBER, REFERENCES, SORT_OF, STANDING
 from inboxos.extract.values.candidate import Candidate, Passage
 from inboxos.extract.values.labels import Words, fold
 from inboxos.extract.values.layout import cells_of, lines_of, loose_labels, place, spots
@@ -23,6 +23,7 @@ _NO_WORD = re.compile("^[^AEIOUY]{4}|[^AEIOUY]{5}")
 _SERIES = re.compile(r"(.*[a-z.°º](?: VAT)?) ([A-Z]{1,3})")  # Fatura FT 2025/17
 _NO_SERIES = STANDING + TAX + Words("po, nif, cif, nip, abn, uid, eur, usd, gbp, chf")
 _SUM = GRAND + TOTAL
+_TITLE = REFERENCES["invoice"] + REFERENCES["receipt"]
 _TAIL = NUMBER + FILLER
 _ORDER = ("invoice", "receipt", "order", "transaction", "other")
 _ORDER_BY_KIND = {
@@ -36,17 +37,30 @@ def numbers_in(passage: Passage) -> list[Number]:
     found = []
     references = find_references(passage)
     for candidate in references:
-        sort = _sort(candidate.label, candidate) or _sort(candidate.heading, candidate)
+        sort = _sort_by_labels(candidate)
         if not sort and candidate.label == "#":
             sort = _sort(_label_before_sign(candidate), candidate)
         if not sort and (series := _SERIES.fullmatch(candidate.label)) and not _NO_SERIES.within(fold(series[2])):
             candidate = replace(candidate, value=f"{series[2]} {candidate.value}")
             sort = _sort(series[1], candidate)
-        if (sort or _is_under_title(candidate)) and not _is_something_else(candidate, sort):
-            found.append((sort or "invoice", candidate))
+        if sort in ("", "other") and _is_under_title(candidate):
+            sort = "invoice"
+        if sort and not _is_something_else(candidate, sort):
+            found.append((sort, candidate))
     if passage.part != "body" and not any(sort == "invoice" for sort, _ in found):
         found += _under_loose_label([each for each in references[:60] if (each.line, each.value) not in _places(found)])
     return found or _booking_codes(passage)
+
+
+def _sort_by_labels(number: Candidate) -> str:
+    """By its label or its column's head, unless the other names it as a customer's or a contract's."""
+    for text, other in ((number.label, number.heading), (number.heading, number.label)):
+        is_overruled = (
+            _is_numbered(other) and STANDING.within(fold(other)) and not (text == number.label and _is_numbered(text))
+        )
+        if not is_overruled and (sort := _sort(text, number)):
+            return sort
+    return ""
 
 
 def _is_something_else(number: Candidate, sort: str) -> bool:
@@ -55,7 +69,8 @@ def _is_something_else(number: Candidate, sort: str) -> bool:
     if sort == "other" and PRICED.search(line[-30:]):
         return True
     is_house = number.value.isdigit() and number.after and number.label not in line and not _is_numbered(number.label)
-    return bool(is_house) or (number.label.endswith(":") and _SUM.within(fold(number.label)))
+    is_type = number.after.startswith(")") and number.label.endswith("(") and len(number.value) == 3  # Invoice (380)
+    return bool(is_house) or is_type or (number.label.endswith(":") and _SUM.within(fold(number.label)))
 
 
 def _places(numbers: list[Number]) -> set[tuple[int, str]]:
@@ -114,10 +129,11 @@ def _label_before_sign(candidate: Candidate) -> str:
 def _is_under_title(candidate: Candidate) -> bool:
     """Whether it has only "#" or "No." for a label, at the head of a file that calls itself an invoice."""
     is_bare = candidate.label == "#" or NUMBER.pattern.fullmatch(" ".join(_words(candidate.label)))
-    if not is_bare or candidate.after or candidate.passage.part == "body":
+    runs_on = candidate.after and not DATED.pattern.match(fold(candidate.after))
+    if not is_bare or runs_on or candidate.passage.part == "body":
         return False
     nearby = lines_of(candidate.passage.text)[max(0, candidate.line - 2) : candidate.line + 1]
-    return any(REFERENCES["invoice"].within(fold(line[:200])) for line in nearby)
+    return any(_TITLE.within(fold(line[:200])) for line in nearby)
 
 
 def _words(label: str) -> list[str]:

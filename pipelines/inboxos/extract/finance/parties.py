@@ -33,6 +33,10 @@ _PAID_TO = re.compile(
     r"(?:(?:is |was |has been )?(?:on its way|sent|made) to|to|an|à|a|aan|en faveur de|a favor de|para|dla|till?"
     rf"|successful for(?! invoice| order))) {_NAME}"
 )
+_PAID = re.compile(rf"(?m)^You paid (?=[A-Z][a-z]){_NAME}")
+_SPENT_AT = re.compile(  # A card's statement names the merchant in capitals.
+    r"\d\b[^.\n]{0,50}? (?:at|bei|chez|en|presso|bij) (?P<name>[A-Z][A-Z\d&*'.-]{2,}(?:\s[A-Z\d&*'.-]+\b|\s&){0,6})"
+)
 _ISSUED_BY = re.compile(
     r"(?i:(?:receipt|invoice|refund|bill|rechnung|beleg|quittung|rückzahlung|erstattung|factuur|terugbetaling)"
     rf"(?: \S{{0,30}}\d\S{{0,30}})? (?:from|von|van)"
@@ -58,6 +62,8 @@ def find_parties(paper: Paper, kind: str, owners: frozenset[str]) -> tuple[Findi
         return _finding(*_matches(paper, _SENT_YOU, _PAID_BY), buyer_of(paper), sender_name(paper)), True
     named = [*_matches(paper, _ISSUED_BY, _PAID_TO)] if kind != "order" else []
     named += named_after(paper, MERCHANT + SELLER_ONLY if kind == "payment" else MERCHANT)
+    if kind == "payment" and not named:
+        named += _matches(paper, _PAID, _SPENT_AT)
     if kind == "refund":
         named += _matches(paper, _SENT_YOU, _PAID_BY)
     if paper.is_forward or not paper.sender.address:

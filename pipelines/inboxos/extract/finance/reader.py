@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from inboxos.extract.context import Content, Context
+from inboxos.extract.finance.currency import currency_of
 from inboxos.extract.finance.draft import Choices, DraftRow, FinanceDraft, Finding
 from inboxos.extract.finance.judge import is_worth_reading
 from inboxos.extract.finance.marks import marks_of
@@ -14,7 +15,6 @@ from inboxos.extract.finance.papers import papers_in
 from inboxos.extract.finance.rules import read_by_rules
 from inboxos.extract.finance.spend import spend_for
 from inboxos.extract.finance.stated import read_declared
-from inboxos.extract.finance.totals import currency_of
 from inboxos.extract.values.candidate import Candidate, Passage, evidence_line
 from inboxos.rows import Cells, Item, format_amount
 

@@ -140,8 +140,11 @@ def _figure(amount: Candidate) -> Figure:
     linked = bool(label) and words.LINKING.within(label[-1])
     if words.THRESHOLD.gap(" ".join(label[-3:])) == 0 and "(" in amount.label.rpartition(")")[2]:
         return Figure(amount, Role.IRRELEVANT, in_prose=True)  # Postage (free from 50.00)
-    if _IN_OPEN_ASIDE.search(amount.label) and role_of(inner := amount.label.rpartition("(")[2]) is Role.TAX:
+    inner = amount.label.rpartition("(")[2]
+    if _IN_OPEN_ASIDE.search(amount.label) and role_of(f"{inner} {amount.after.partition(')')[0]}") is Role.TAX:
         return Figure(replace(amount, label=inner), Role.TAX, in_prose=False)  # Total (incl. tax 1.00)
+    if amount.label.endswith("=") and "+" in amount.label:
+        return Figure(amount, Role.TOTAL, in_prose=True)
     if not (in_prose or linked):
         role = role_of(_with_caption(amount))
     else:
@@ -176,6 +179,8 @@ def _is_called_gross(amount: Candidate, after: list[str]) -> bool:
 def role_of(label: str) -> Role:
     """The role of a label such as "Total", "Total VAT", "Total before VAT" or "Total (includes VAT)"."""
     folded = fold(label)
+    if words.WITH_TAX.within(folded) or words.WITHOUT_TAX.within(folded):
+        return Role.GRAND if words.WITH_TAX.within(folded) else Role.NET
     split = _QUALIFIER.pattern.search(folded)
     if not split:
         plain = _plain_role(fold(_ASIDE.sub("", label)))

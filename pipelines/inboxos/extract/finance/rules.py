@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from inboxos.extract.finance.arithmetic import adds_up, is_sum
+from inboxos.extract.finance.currency import find_currency
 from inboxos.extract.finance.days import find_days
 from inboxos.extract.finance.draft import DraftRow, Finding
 from inboxos.extract.finance.judge import judge
@@ -15,7 +16,7 @@ from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.parties import find_parties
 from inboxos.extract.finance.roles import TOTALS, Figure, Role, figures_in, role_of
 from inboxos.extract.finance.taxes import find_tax
-from inboxos.extract.finance.totals import find_currency, find_total
+from inboxos.extract.finance.totals import find_total
 from inboxos.extract.finance.unnamed import name_sums
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.dates import find_dates
@@ -64,9 +65,12 @@ def read_by_rules(paper: Paper, owners: frozenset[str], *, always: bool = False)
 def _sections(figures: list[Figure], numbers: list[Number], kind: str) -> list[_Section]:
     """A section for each invoice or order number that is followed by a total of its own, if there are several."""
     totals = [figure for figure in figures if figure.role in TOTALS and not figure.in_prose]
+    # A number on a priced line is that of a paper which this one lists, such as an earlier part-invoice.
+    priced = {figure.line for figure in figures} - {figure.line for figure in totals}
+    own = [(of, each) for of, each in numbers if each.line not in priced]
     for sort in ("invoice", "receipt", "order", "transaction") if kind != "statement" else ():
         events = sorted(
-            [(each.line, 0, each.value) for of, each in numbers if of == sort] + [(each.line, 1, "") for each in totals]
+            [(each.line, 0, each.value) for of, each in own if of == sort] + [(each.line, 1, "") for each in totals]
         )
         starts: dict[str, tuple[int, int]] = {}  # The line of the number, and of the last total before it.
         current, since, last_total = "", 0, -1

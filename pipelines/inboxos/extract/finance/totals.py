@@ -1,8 +1,7 @@
-"""The grand total among a paper's amounts, and its currency."""
+"""The grand total among a paper's amounts."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from inboxos.extract.finance.arithmetic import adds_up, goes_on_to, is_deduction, is_sum, leads_to, running_sums
@@ -11,7 +10,6 @@ from inboxos.extract.finance.draft import Finding
 from inboxos.extract.finance.roles import Figure, Role
 from inboxos.extract.finance.unnamed import guess_total
 from inboxos.extract.finance.words.amounts import CARRIED
-from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.currencies import currencies_of
 from inboxos.extract.values.labels import fold
 
@@ -194,21 +192,3 @@ def _is_minor(rival: Figure, best: Figure, proven: bool) -> bool:
     return (
         rival.size < best.size and rival.line < best.line and (is_outranked or (proven and rival.role not in _SETTLING))
     )
-
-
-def find_currency(total: Figure | None, guess: Candidate | None, figures: Sequence[Figure]) -> Finding:
-    if total is None:
-        return replace(currency_of([guess]), is_fallback=True) if guess else Finding()
-    same = [each.candidate for each in (total, *figures) if each.size == total.size and each.candidate.unit]
-    return currency_of(same[:5] or [total.candidate])
-
-
-def currency_of(amounts: Sequence[Candidate]) -> Finding:
-    """The currency of one amount that is written in these places."""
-    readings = [(currencies_of(each.unit, each.passage), each) for each in amounts]
-    (codes, sure), source = next((reading for reading in readings if reading[0][1]), readings[0])
-    options = tuple(replace(source, value=code) for code in codes)
-    if not options:
-        return Finding(doubt="No currency is named.")
-    doubt = f"{source.unit or 'The currency'} may be {' or '.join(codes[:3])}."
-    return Finding(options[0], options[1:], "" if sure else doubt)

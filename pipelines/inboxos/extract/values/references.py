@@ -17,7 +17,7 @@ _REFERENCE = re.compile(
     r"(?![\w@%]|[,:]\d| ?[%€])"
 )
 _OTHER_VALUE = re.compile(
-    r"\d\d?([./-])\d\d?\1(?:\d\d|(?:19|20)\d\d)|(?:19|20)\d\d-[01]\d-[0-3]\d|\d+\.\d\d|\d\d?(?:st|nd|rd|th|er)"
+    r"\d\d?([./-])\d\d?\1(?:\d\d|(?:19|20)\d\d)|(?:19|20)\d\d[/-][01]\d[/-][0-3]\d|\d+\.\d\d|\d\d?(?:st|nd|rd|th|er)"
     r"|\d\d?-[A-Za-z]{3}-\d{2,4}"
 )
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")

@@ -46,7 +46,8 @@ PAID = Words("""
     betaling, afgeschreven, voldaan, zapłacono, płatność, wpłata, betalt, betalat, betalning, maksettu, collected,
     we took, we ve taken, we have taken, taken from, deducted from, abbuchung, beglichen, encaissé*, versé*, abonado,
     cargo en, versato, saldato, pagou, pago com, cobrança, opłacono, pobrano, debiterat, dragits, trukket, veloitettu,
-    amount sent, gesendeter betrag, montant envoyé, importe enviado, importo inviato, verzonden bedrag
+    amount sent, gesendeter betrag, montant envoyé, importe enviado, importo inviato, verzonden bedrag, compra por,
+    achat de, acquisto di, aankoop van
 """)
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
@@ -107,12 +108,12 @@ IRRELEVANT = Words("""
     volgende, stukprijs, kapitał*, minimaal, te late, late payment, recouvrement, last year, page total, seitensumme,
     original, ursprüngliche*, each time, contract value, gift aid, tax relief, tax deductible, réduction d impôt,
     réduction fiscale, coût réel, steuerersparnis, desgravación, detrazione, belastingvoordeel, sum insured, deductible,
-    deckungssumme, versicherungssumme, selbstbeteiligung, franchise, franquicia, massimale, eigen risico, föregående,
-    forrige, poprzedni*, edellinen, security deposit, kaution, dépôt de garantie, fianza, cauzion*, waarborg*, caução,
-    kaucja, after due date, after the due date, nach fälligkeit, après échéance, después del vencimiento,
-    dopo la scadenza, na vervaldatum, limited to, approximate total, approx total, for information, for reference,
-    zur information, à titre indicatif, a título informativo, a titolo indicativo, ter informatie, maximum, maximal*,
-    höchst*, plafond, máximo, massimo
+    deckungssumme, versicherungssumme, selbstbeteiligung, franchise, franquicia, massimale, eigen risico, excess,
+    föregående, forrige, poprzedni*, edellinen, security deposit, kaution, dépôt de garantie, fianza, cauzion*,
+    waarborg*, caução, kaucja, after due date, after the due date, nach fälligkeit, après échéance,
+    después del vencimiento, dopo la scadenza, na vervaldatum, limited to, approximate total, approx total,
+    for information, for reference, zur information, à titre indicatif, a título informativo, a titolo indicativo,
+    ter informatie, maximum, maximal*, höchst*, plafond, máximo, massimo
 """)
 INCLUDING = Words("""
     incl, inc, including, inclusive, included, with, after, inkl, inklusive, einschl*, mit, compris*, inclus*, avec,
@@ -131,6 +132,8 @@ NOT_MONEY = Words("kg, g, lb, lbs, oz, km, mi, gb, mb, kwh, h, hrs, hours, std, 
 WHOLE = Words("""
     grand total, order total, invoice total, total for this, total of this, ttc, tvac, bruttosumme, celkem s dph
 """)
+WITH_TAX = Words("inclusive amount, inclusive total")
+WITHOUT_TAX = Words("exclusive amount, exclusive total")
 NET_TO_PAY = Words("""
     net à payer, net à régler, net payable, net amount payable, net amount due, netto a pagare, neto a pagar
 """)

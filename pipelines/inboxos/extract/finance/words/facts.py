@@ -6,12 +6,12 @@ ISSUED = Words("""
     invoice date, date of invoice, issue date, date of issue, date issued, issued, issued on, bill date, billing date,
     statement date, receipt date, document date, tax point, tax date, credit note date, invoiced on, refund date,
     rechnungsdatum, belegdatum, ausstellungsdatum, gutschriftsdatum, ausgestellt am, date de facture,
-    date de la facture, date facture, date de facturation, date d émission, émise le, émis le, fecha de factura,
-    fecha factura, fecha de la factura, fecha de emisión, fecha emisión, fecha de expedición, data fattura,
-    data della fattura, data documento, data di emissione, data emissione, factuurdatum, factuur datum, datum factuur,
-    data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*, datum vystavení,
-    data faktury, datum der rechnung, rechn datum, re datum, date du document, date de l avoir, notadatum, kelt,
-    emisión, emissione, emissão, émission, of issue
+    date de la facture, date facture, date de facturation, date facturation, date d émission, émise le, émis le,
+    fecha de factura, fecha factura, fecha de la factura, fecha de emisión, fecha emisión, fecha de expedición,
+    data fattura, data della fattura, data documento, data di emissione, data emissione, factuurdatum, factuur datum,
+    datum factuur, data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*,
+    datum vystavení, data faktury, datum der rechnung, rechn datum, re datum, date du document, date de l avoir,
+    notadatum, kelt, emisión, emissione, emissão, émission, of issue, data di fatturazione, fecha de facturación
 """)
 PAID_ON = Words("""
     date paid, paid on, paid, payment date, date of payment, transaction date, charged on, zahlungsdatum, bezahlt am,
@@ -45,11 +45,12 @@ OTHER_DAY = Words("""
     print*, updated, effective, supply, liefer*, leistung*, *zeitraum, zustell*, versand*, gültig, nächste*, anreise,
     abreise, geburt*, skonto, livraison, période, prochain*, départ, expédition, début, fin, entrega, periodo, hasta,
     próxim*, consegna, prossim*, lever*, bezorg*, t m, volgende, dostawy, okres, guaranteed, get it, collect*, pick up,
-    outbound, inbound, ankunft, arrivée, llegada, arrivo, aankomst, previous, last, next, release*
+    outbound, inbound, ankunft, arrivée, llegada, arrivo, aankomst, previous, last, next, release*, certificación
 """)
 
 NUMBER = Words("""
-    number, no, nr, num, nbr, n, id, ref, reference, code, nummer, numéro, número, numero, núm, nro, numer, référence
+    number, no, nr, num, nbr, n, id, identifier, ref, reference, code, nummer, numéro, número, numero, núm, nro, numer,
+    référence
 """)
 FILLER = Words("""
     de, del, di, du, la, d, da, do, is, was, lautet, est, es, vat, fiscal, fiscale, simplificada, semplificata,
@@ -59,10 +60,10 @@ REFERENCES = {
     "invoice": Words("""
         folio, invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer,
         rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir,
-        factura, fattura, documento, nota di credito, factuur, factuurnummer, factuurnr, creditnota, fatura, faktura,
-        faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta, parcella, nota,
-        notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*, regning,
-        debit note, fee note, note number, note no, honoraires, honorarnote, kostennote, note de crédit,
+        factura, fattura, documento, nota di credito, *factuur, declaratienr, factuurnummer, factuurnr, creditnota,
+        fatura, faktura, faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta,
+        parcella, nota, notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*,
+        regning, debit note, fee note, note number, note no, honoraires, honorarnote, kostennote, note de crédit,
         nota de crédito
     """),
     "receipt": Words("""
@@ -92,8 +93,8 @@ SORT_OF = Words("type, tipo, tipologia, typ, rodzaj")
 STANDING = Words("""
     customer, client, account, contract, subscription, member*, mandate, policy, tax id, tracking, item, product, phone,
     tel, fax, agreement, previous, original, kunden*, vertrag*, mandat*, abonnement, contrat, compte, cliente, contrato,
-    contratto, klant*, automatic payment, recurring payment, profile, ursprüngliche*, origine, originale,
-    oorspronkelijke
+    contratto, klant*, buyer reference, destinatario, automatic payment, recurring payment, profile, ursprüngliche*,
+    origine, originale, oorspronkelijke
 """)
 
 SELLER = Words("""
@@ -103,13 +104,13 @@ SELLER = Words("""
     cedente prestatore fornitore, venditore, leverancier, verkoper, fornecedor, sprzedawca, säljare, leverandør
 """)
 BUYER = Words("""
-    to, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, billing address, shipping address,
-    delivery address, invoice address, customer, client, buyer, attn, rechnungsempfänger, rechnungsadresse,
-    rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde, käufer, käufer leistungsempfänger,
-    warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison, destinataire, acheteur,
-    cliente, facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario, cessionario committente,
-    cessionario committente cliente, customer issuer, factuuradres, afleveradres, aan, klant, t a v, nabywca, odbiorca,
-    kund, köpare
+    to, received from, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, billing address,
+    shipping address, delivery address, invoice address, customer, client, buyer, attn, rechnungsempfänger,
+    rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde, käufer,
+    käufer leistungsempfänger, warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison,
+    destinataire, acheteur, cliente, facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario,
+    cessionario committente, cessionario committente cliente, customer issuer, factuuradres, afleveradres, aan, klant,
+    t a v, nabywca, odbiorca, kund, köpare
 """)
 MERCHANT = Words("""
     merchant, merchant name, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an,
@@ -119,6 +120,8 @@ REGISTER = Words("""
     amtsgericht, hrb, geschäftsführ*, rcs, siret, capital, capitale, kvk, registered, company no, registro
 """)
 BANK = Words("*bank*, banque, banco, banca, sparkasse, iban, bic, swift")
+MAKER = Words("powered by, generated by, created with, created by, sent using, erstellt mit, propulsé par")
+SLIP = Words("payment advice, remittance advice, payment slip, remittance slip")
 DEPARTMENTS = Words("""
     no reply, noreply, do not reply, donotreply, billing, invoice*, invoicing, receipt*, order*, account*, payment*,
     customer, care, service*, support, team, the, sales, info, notification*, confirm*, auto, mail, department, online,
@@ -150,9 +153,9 @@ FILED_UNDER = Words("""
     con il numero, onder nummer, com o número, pod numerem, med nummer, serie número, serie numero
 """)
 NO_NAME = Words("""
-    page, seite, pagina, página, original, copy, kopie, duplicate, duplicata, tel, phone, name, total, ticket, e ticket,
-    online ticket, boarding pass, fahrkarte, fahrschein, billet, e billet, billete, biglietto, bilhete, bilet, biljett,
-    voucher
+    electronic ticket, page, seite, pagina, página, original, copy, kopie, duplicate, duplicata, tel, phone, name,
+    total, ticket, e ticket, online ticket, boarding pass, fahrkarte, fahrschein, billet, e billet, billete, biglietto,
+    bilhete, bilet, biljett, voucher
 """)
 BOOKED = Words("""
     applied, posted, processed, received, made, charged, debited, collected, gebucht, verbucht, eingegangen, abgebucht,

@@ -36,7 +36,8 @@ ORDER = Words("""
     boekingsbevestiging, reserveringsbevestiging, je boeking, uw boeking, je reservering, uw reservering, je tickets,
     uw tickets, confirmação de encomenda, confirmação de reserva, confirmação do pedido, sua reserva,
     potwierdzenie rezerwacji, potwierdzenie zakupu, bokningsbekräftelse, din bokning, ditt köp, dit køb, ditt kjøp,
-    varausvahvistus, tilauksesi, tu viaje del, tu viaje con, votre course, deine fahrt, ihre fahrt, tua corsa, je rit
+    varausvahvistus, tilauksesi, tu viaje del, tu viaje con, votre course, deine fahrt, ihre fahrt, tua corsa, je rit,
+    auktion gewonnen, vous avez remporté, ti sei aggiudicato
 """)
 PAYMENT = Words("""
     your payment, your * payment, payment received, payment confirm*, payment sent, payment to, payment from,
@@ -47,13 +48,15 @@ PAYMENT = Words("""
     we ve charged, pagamento aprovado, été débité*, ihre zahlung, deine zahlung, eine zahlung, zahlungsbestätigung,
     zahlungseingang, zahlung erhalten, zahlungsavis, ihre spende, votre paiement, un paiement, paiement reçu,
     confirmation de paiement, votre don, su pago, tu pago, un pago, pago recibido, confirmación de pago, tuo pagamento,
-    un pagamento, pagamento ricevuto, conferma di pagamento, uw betaling, je betaling, een betaling, betaling ontvangen,
-    betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning, din betaling,
-    we collected, have collected, we took, ve taken, have taken, your gift of, received your premium, transfer sent,
-    transfer complete*, money sent, ihre überweisung, deine überweisung, votre virement, tu transferencia,
-    su transferencia, tuo bonifico, je overboeking, uw overboeking, sua transferência, twój przelew, din överföring,
-    geld erhalten, hat ihnen * * gesendet, reçu de l argent, vous a envoyé, te ha enviado, le ha enviado, ti ha inviato,
-    hai pagato, você pagou, has pagado, vous avez payé
+    un pagamento, pagamento ricevuto, conferma di pagamento, conferma pagamento, uw betaling, je betaling, een betaling,
+    betaling ontvangen, betalingsbevestiging, betaalbevestiging, seu pagamento, potwierdzenie płatności, din betalning,
+    din betaling, we collected, have collected, we took, ve taken, have taken, your gift of, received your premium,
+    transfer sent, transfer complete*, money sent, ihre überweisung, deine überweisung, votre virement,
+    tu transferencia, su transferencia, tuo bonifico, je overboeking, uw overboeking, sua transferência, twój przelew,
+    din överföring, geld erhalten, hat ihnen * * gesendet, reçu de l argent, vous a envoyé, te ha enviado,
+    le ha enviado, ti ha inviato, hai pagato, você pagou, has pagado, vous avez payé, operación autorizada,
+    pago autorizado, transazione eseguita, transazione autorizzata, transaction approved, transaction alert,
+    paiement accepté, afschrijving van, been debited, compra con tarjeta
 """)
 REFUND = Words("""
     refund, refunded, credit note, credit memo, *erstattung, gutschrift, stornorechnung, rechnungskorrektur,
@@ -165,7 +168,7 @@ HEADERS = {
     "sender": Words("from, von, de, da, van, od, från, fra"),
     "subject": Words("subject, betreff, objet, asunto, oggetto, onderwerp, assunto, temat, ämne, emne"),
     "date": Words("date, sent, datum, gesendet, envoyé, fecha, enviado, enviado el, data, inviato, verzonden"),
-    "other": Words("to, an, à, pour, para, aan, cc, reply to, antwort an"),
+    "other": Words("to, an, a, pour, para, aan, do, till, til, cc, reply to, antwort an"),
 }
 ADDRESSING = Words("""
     you, your, we, our, sie, ihr*, ihnen, du, dein*, wir, vous, votre, nous, su, tu, te, hemos, has, tuo, tua, hai,
