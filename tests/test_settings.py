@@ -20,6 +20,12 @@ def test_flags_beat_the_environment_which_beats_the_file_and_empty_is_unset(monk
     assert (settings.batch_size, settings.max_emails, settings.since_uid) == (3, 2, 1)
 
 
+def test_a_services_own_names_may_share_the_file_and_a_path_may_hold_a_variable(monkeypatch):
+    monkeypatch.setenv("DATA", "/data")
+    Path(".env").write_text("OLLAMA_KEEP_ALIVE=1h\nOLLAMA_BASE_URL=http://127.0.0.1:1\nALIASES_FILE=$DATA/aliases\n")
+    assert load_settings().aliases_file == Path("/data/aliases")
+
+
 def test_a_file_saved_on_windows_is_read_and_a_password_stays_as_typed():
     text = '\ufeffIMAP_HOST = mail.example \r\nexport IMAP_USER="robin"\r\nIMAP_PASSWORD=p${HOME}#ü\r\nOTHER_TOOL=1\r\n'
     Path(".env").write_bytes(text.encode())
@@ -33,6 +39,10 @@ def test_a_file_saved_on_windows_is_read_and_a_password_stays_as_typed():
     [
         (b"BATCH_SIZE=5\n\nIMAP_HOST: mail.example\n", "Line 3 of .env is not NAME=value"),
         (b"OLAMA_BASE_URL=http://127.0.0.1:1\n", "Did you mean OLLAMA_BASE_URL"),
+        (b"OLLAMA_URL=http://127.0.0.1:1\n", "Did you mean OLLAMA_BASE_URL"),
+        (b"NOCODB_URL=http://127.0.0.1:1\nNOCODB_TOKEN=t\n", "Did you mean NOCODB_BASE_URL"),
+        (b"INBOX_HOME=mail\n", "Did you mean INBOXOS_HOME"),
+        (b"IMAP2_HOSTT=mail.example\n", "sets IMAP2_HOSTT, which is no setting. Did you mean IMAP2_HOST"),
         ("BATCH_SIZE=5".encode("utf-16"), "not UTF-8"),
         (b"BATCH_SIZE=many\n", "BATCH_SIZE must be a whole number"),
         (b"OLLAMA_BASE_URL=localhost:11434\n", "OLLAMA_BASE_URL must be an address"),

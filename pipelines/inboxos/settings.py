@@ -19,6 +19,7 @@ from dotenv.parser import parse_stream
 from inboxos.errors import UsageError
 
 T = TypeVar("T")
+_SERVICE = re.compile(r"(?:IMAP\d*|SEAWEEDFS|NOCODB|PAPRA|OLLAMA)_")
 
 
 def _flag(text: str) -> bool:
@@ -45,7 +46,7 @@ def _seconds(text: str) -> float:
 
 def _path(text: str) -> Path:
     try:
-        return Path(text).expanduser()
+        return Path(os.path.expandvars(text)).expanduser()
     except RuntimeError:
         raise ValueError("a path whose ~ names a user that exists") from None
 
@@ -261,7 +262,7 @@ def _read_env_file(named: Path | None) -> dict[str, str]:
         raise UsageError(f"{path} could not be read: {error.strerror}.") from None
     except UnicodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    values = {}
+    values, places = {}, {}
     for binding in parse_stream(io.StringIO(text)):
         line = binding.original.line + binding.original.string.removesuffix(binding.original.string.lstrip()).count(
             "\n"
@@ -269,14 +270,23 @@ def _read_env_file(named: Path | None) -> dict[str, str]:
         if binding.error or (binding.key and binding.value is None):
             raise UsageError(f"Line {line} of {path} is not NAME=value. Mend it, or put # before it.")
         if binding.key and binding.value is not None:
-            _refuse_misspelling(binding.key.upper(), f"Line {line} of {path}")
-            values[binding.key.upper()] = binding.value
+            values[binding.key.upper()], places[binding.key.upper()] = binding.value, f"Line {line} of {path}"
+    for name, place in places.items():
+        _refuse_misspelling(name, place, {*_filled(values), *_filled(os.environ)})
     return values
 
 
-def _refuse_misspelling(name: str, place: str) -> None:
-    """A misspelt setting would quietly leave a default in force. Other programs' names may share the file."""
-    name = re.sub(r"^IMAP\d+_", "IMAP_", name)
-    close = difflib.get_close_matches(name, setting_names(), n=1, cutoff=0.91)
+def _refuse_misspelling(name: str, place: str, given: set[str]) -> None:
+    """A misspelt setting would quietly leave a default in force.
+
+    Other programs' names may share the file. One that begins like a service's is theirs only if the service is set up.
+    """
+    prefix = name.partition("_")[0] + "_"
+    known = [re.sub("^IMAP_", prefix, each) if re.match(r"IMAP\d+_", name) else each for each in setting_names()]
+    kin = [each for each in known if each.startswith(prefix) and _SERVICE.match(prefix)]
+    if name in given and kin and given.isdisjoint(kin):
+        close = difflib.get_close_matches(name, kin, n=1, cutoff=0)
+    else:
+        close = difflib.get_close_matches(name, known, n=1, cutoff=0.9)
     if close and close[0] != name:
         raise UsageError(f"{place} sets {name}, which is no setting. Did you mean {close[0]}?")

@@ -3,6 +3,7 @@ import hashlib
 import json
 from datetime import date, datetime
 from io import BytesIO, StringIO
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -12,8 +13,9 @@ from inboxos.commands.export import workbook
 from inboxos.commands.export.rows import mail_rows
 from inboxos.commands.export.text_formats import write_csv, write_jsonl
 from inboxos.rows import Column, FieldType
+from tests.support.cli import inboxos
 from tests.support.documents import make_pdf
-from tests.support.mails import make_mail
+from tests.support.mails import make_mail, make_receipt
 
 
 def as_csv(kind, cell):
@@ -215,3 +217,13 @@ def test_a_row_with_no_pdf_gets_a_page_that_loads_and_runs_nothing(installation,
     (page,) = (each.read_text() for each in tmp_path.glob("out/*.html"))
     assert "<td>&lt;b&gt;Total</td><td>10.50</td>" in page and "Paid by card" in page
     assert not any(each in page for each in ("<script", "<img", "t.example/p", "go()"))
+
+
+@pytest.mark.parametrize("command", [["export", "finance"], ["review"]])
+def test_an_answer_from_unfinished_tables_says_so(command):
+    assert "No mail has been archived" in inboxos(*command).stderr
+    Path("receipt.eml").write_bytes(make_receipt(1))
+    inboxos("import", "receipt.eml", "--archive-only")
+    assert "Rows may be missing" in inboxos(*command).stderr
+    inboxos("process")
+    assert inboxos(*command, stdin="").stderr == ""

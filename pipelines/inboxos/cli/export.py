@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from inboxos.cli.gaps import tell_if_empty, tell_of_missing_rows
 from inboxos.cli.options import After, Before
 from inboxos.cli.terminal import printable
 from inboxos.errors import UsageError
@@ -43,6 +44,10 @@ def export(
     if output:
         noun = "mail" if module == "mail" else "row"
         print(printable(f"Wrote {count:,} {noun}{'s' * (count != 1)} to {output}."), file=sys.stderr)
+    if module == "mail":
+        tell_if_empty(installation)
+    else:
+        tell_of_missing_rows(installation, module)
 
 
 class _Terminal(BytesIO):

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from inboxos.cli.gaps import tell_if_empty
 from inboxos.cli.options import Json
 from inboxos.cli.terminal import duration, print_columns, print_json, printable
 from inboxos.errors import ServiceError
@@ -85,6 +86,7 @@ def verify(context: typer.Context, json: Json = False) -> None:
     installation = context.obj.installation()
     verdict = verify(installation)
     installation.reporter.clear()
+    tell_if_empty(installation)
     if json:
         print_json({"counts": verdict.counts, "mismatches": [asdict(each) for each in verdict.mismatches]})
     else:

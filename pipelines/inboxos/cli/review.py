@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inboxos.cli.export import Year
+from inboxos.cli.gaps import tell_of_missing_rows
 from inboxos.cli.options import After, Before
 from inboxos.cli.show import print_fields
 from inboxos.cli.terminal import print_columns, printable
@@ -35,6 +36,7 @@ def review(
 
     installation = context.obj.installation()
     rows = flagged_rows(installation, module, Period(year=year, after=after, before=before))
+    tell_of_missing_rows(installation, module)
     if not rows:
         print("No row needs review.")
         return

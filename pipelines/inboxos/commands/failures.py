@@ -8,6 +8,8 @@ from inboxos.common import Installation
 from inboxos.errors import UsageError
 from inboxos.store.record import FAILED
 
+STEPS = ("read", "route", "extract", "deliver")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Failure:
@@ -21,6 +23,8 @@ class Failure:
 
 def failures(installation: Installation, *, step: str | None = None, kind: str | None = None) -> list[Failure]:
     """The dead letters, by step, kind and reason."""
+    if step not in (None, *STEPS):
+        raise UsageError(f"The step must be one of {', '.join(STEPS)}.")
     if not installation.ledger.head().totals.get(FAILED):
         return []
     records = installation.ledger.view().records(state=FAILED)

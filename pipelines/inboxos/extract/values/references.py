@@ -11,7 +11,7 @@ from inboxos.extract.values.layout import Spot, cells_of, place, spots
 _REFERENCE = re.compile(
     r"(?<![\w@/$€£=?&%-])(?<!\d[.,:])(?!(?i:n[or]\.|n[or]-))(?!(?!(?!INV|REF|NUM)[A-Z]{3}\.)[^\W\d]{2,20}\.\d)"
     # After a label's colon, a series may stand apart (RE 2025/17); at the end of a cell, digits may come in groups.
-    r"(?:(?:(?<=:[ \t])|(?<=[nN]r )|(?<=[nN][ro]\. ))(?!NO|NR|ID|PO)[A-Z]{1,3} )?"
+    r"(?:(?:(?<=:[ \t])|(?<=[nN]r )|(?<=um[bm]er )|(?<=[nN][ro]\. ))(?!NO|NR|ID|PO)[A-Z]{1,3} )?"
     r"(?:\d{2,6}(?: \d{2,4}){1,4}(?:-\d\d?)?(?=\t|$)"
     r"|(?=[A-Za-z_/.-]{0,20}\d)[A-Za-z0-9](?:[A-Za-z0-9]|[_/.-](?=[A-Za-z0-9])|(?<=\d)\.(?=\.\d)){0,49}+)"
     r"(?![\w@%]|[,:]\d| ?[%€])"
