@@ -60,7 +60,7 @@ def role_of_day(day: Candidate, total: Candidate | None) -> str:
     if not role and day.passage.part != "body" and is_placed:
         return "date"
     if not role and day.passage.part != "body" and not day.after.strip(")") and _follows_number(day):
-        return "dated"
+        return "issued" if kind_in(day.label) == "refund" else "dated"
     if not role and day.passage.part != "body" and (loose := set(map(_role_of, loose_labels(day))) - {""}):
         return "issued" if loose == {"issued"} else ""
     is_with_total = total is not None and (total.passage, total.line) == (day.passage, day.line)

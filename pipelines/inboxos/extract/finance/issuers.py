@@ -3,11 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from inboxos.extract.finance.kinds import kind_in
 from inboxos.extract.finance.names import LEGAL_FORM, name_key
 from inboxos.extract.finance.papers import Paper
-from inboxos.extract.finance.words.facts import BANK, BUYER, DATE, MAKER, NO_NAME, NUMBER, REGISTER, SELLER, SLIP
+from inboxos.extract.finance.words.facts import (
+    ATTENTION,
+    BANK,
+    BUYER,
+    DATE,
+    MAKER,
+    NO_NAME,
+    NUMBER,
+    REGISTER,
+    SELLER,
+    SLIP,
+)
 from inboxos.extract.routing.words import FREE_MAIL
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import Words, fold
@@ -100,10 +112,14 @@ def issuers_of(paper: Paper, *, above: int = 0) -> list[Candidate]:
         vote(name, 3 + (len(places) > 1) + 3 * at_foot + 3 * registered)
     heads = [piece for cells in lines[:6] for cell in cells if _is_name(piece := _PIECES.split(cell)[0])]
     for head in [head for head in heads if not _ADDRESSEE.match(head)][:1]:
-        vote(head, HEAD_POINTS)
+        vote(head, HEAD_POINTS + any(REGISTER.within(fold(" ".join(cells))) for cells in lines[:6]))
     _vote_by_domain(paper, lines, names, scores)
-    for buyer in list(named_after(paper, BUYER))[:4]:
-        scores[name_key(buyer.value)] -= 6
+    buyers = [buyer.value for buyer in named_after(paper, BUYER)][:4]
+    buyers += [
+        above[0] for above, cells in pairwise(lines[:30]) if above and ATTENTION.pattern.match(fold("".join(cells[:1])))
+    ]
+    for key in {name_key(name) for buyer in buyers for name in (buyer, buyer.rpartition(" ")[2])} & scores.keys():
+        scores[key] -= 6  # A surname may have a domain.
     return [names[key] for key, score in scores.most_common(5) if score > above]
 
 

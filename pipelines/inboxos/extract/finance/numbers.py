@@ -24,6 +24,7 @@ _SERIES = re.compile(r"(.*[a-z.°º](?: VAT)?) ([A-Z]{1,3})")  # Fatura FT 2025/
 _NO_SERIES = STANDING + TAX + Words("po, nif, cif, nip, abn, uid, eur, usd, gbp, chf")
 _SUM = GRAND + TOTAL
 _TITLE = REFERENCES["invoice"] + REFERENCES["receipt"]
+_ORDINAL = re.compile(r"#\d\d?:$")
 _TAIL = NUMBER + FILLER
 _ORDER = ("invoice", "receipt", "order", "transaction", "other")
 _ORDER_BY_KIND = {
@@ -70,7 +71,8 @@ def _is_something_else(number: Candidate, sort: str) -> bool:
         return True
     is_house = number.value.isdigit() and number.after and number.label not in line and not _is_numbered(number.label)
     is_type = number.after.startswith(")") and number.label.endswith("(") and len(number.value) == 3  # Invoice (380)
-    return bool(is_house) or is_type or (number.label.endswith(":") and _SUM.within(fold(number.label)))
+    is_ordinal = len(number.value) < 3 and number.after.startswith(":")  # Order #2: 10417
+    return bool(is_house) or is_type or is_ordinal or (number.label.endswith(":") and _SUM.within(fold(number.label)))
 
 
 def _places(numbers: list[Number]) -> set[tuple[int, str]]:
@@ -148,7 +150,7 @@ def _is_numbered(label: str) -> bool:
 
 def _sort(label: str, candidate: Candidate) -> str:
     """The label must end in the name of a paper, or in that and words such as "number"."""
-    words, tail = _words(label), 0
+    words, tail = _words(_ORDINAL.sub("#", label)), 0
     while tail < min(4, len(words)) and _TAIL.within(words[-1 - tail]):
         tail += 1
     if not words or (STANDING.within(" ".join(words[-tail - 2 :])) and not label.endswith("#")):

@@ -52,7 +52,7 @@ PAID = Words("""
 REFUNDED = Words("""
     refund, refunded, total credit, credit total, credited, *erstattung*, *erstattet*, gutschrift*, gutgeschrieben,
     rembours*, avoir, reembols*, devolución, rimbors*, terugbeta*, teruggestort, creditbedrag, zwrot*, återbetal*,
-    refusjon, refunder*, zu ihren gunsten
+    refusjon, refunder*, zu ihren gunsten, in uw voordeel, en votre faveur, a su favor
 """)
 AMOUNT = Words("""
     amount, amounting to, betrag, in höhe von, montant, importe, monto, importo, bedrag, valor, montante, kwota, belopp,
@@ -121,7 +121,7 @@ INCLUDING = Words("""
 """)
 EXCLUDING = Words("""
     excl, ex, exc, excluding, exclusive, before, without, net of, exkl, exklusive, ohne, vor, hors, avant, sin, antes,
-    excluido*, senza, esclus*, exclusief, zonder, sem, bez, ekskl, eks, utan, uden
+    excluido*, senza, escl, esclus*, excluded, exclusief, zonder, sem, bez, ekskl, eks, utan, uden
 """)
 PLUS = Words("plus, zzgl, zuzüglich, más, più")
 OF_WHICH = Words("""

@@ -8,10 +8,11 @@ ISSUED = Words("""
     rechnungsdatum, belegdatum, ausstellungsdatum, gutschriftsdatum, ausgestellt am, date de facture,
     date de la facture, date facture, date de facturation, date facturation, date d émission, émise le, émis le,
     fecha de factura, fecha factura, fecha de la factura, fecha de emisión, fecha emisión, fecha de expedición,
-    data fattura, data della fattura, data documento, data di emissione, data emissione, factuurdatum, factuur datum,
-    datum factuur, data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato, laskun päivä*,
-    datum vystavení, data faktury, datum der rechnung, rechn datum, re datum, date du document, date de l avoir,
-    notadatum, kelt, emisión, emissione, emissão, émission, of issue, data di fatturazione, fecha de facturación
+    data fattura, data della fattura, data documento, data doc, data di emissione, data emissione, factuurdatum,
+    factuur datum, datum factuur, data de emissão, data da fatura, data wystawienia, fakturadatum, fakturadato,
+    laskun päivä*, datum vystavení, data faktury, datum der rechnung, rechn datum, re datum, date du document,
+    date de l avoir, notadatum, kelt, emisión, emissione, emissão, émission, of issue, data di fatturazione,
+    fecha de facturación
 """)
 PAID_ON = Words("""
     date paid, paid on, paid, payment date, date of payment, transaction date, charged on, zahlungsdatum, bezahlt am,
@@ -58,13 +59,13 @@ FILLER = Words("""
 """)
 REFERENCES = {
     "invoice": Words("""
-        folio, invoice, inv, bill, credit note, credit memo, document, *rechnung, rechnungs, rechnungsnummer,
-        rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer, facture, avoir,
-        factura, fattura, documento, nota di credito, *factuur, declaratienr, factuurnummer, factuurnr, creditnota,
-        fatura, faktura, faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur, bolletta,
-        parcella, nota, notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer, fakturanum*,
-        regning, debit note, fee note, note number, note no, honoraires, honorarnote, kostennote, note de crédit,
-        nota de crédito
+        folio, invoice, inv, bill, credit note, credit memo, credit no, doc, doklad č, document, *rechnung, rechnungs,
+        rechnungsnummer, rechnungsnr, rechn, re nr, rg nr, belegnummer, belegnr, beleg, gutschrift, gutschriftsnummer,
+        facture, avoir, factura, fattura, documento, nota di credito, *factuur, declaratienr, factuurnummer, factuurnr,
+        creditnota, fatura, faktura, faktury, fakturanummer, fakturanr, lasku, laskun, laskunumero, rechnungskorrektur,
+        bolletta, parcella, nota, notanummer, declaratie, declaratienummer, rachunek, rachunku, abrechnungsnummer,
+        fakturanum*, regning, debit note, fee note, note number, note no, honoraires, honorarnote, kostennote,
+        note de crédit, nota de crédito
     """),
     "receipt": Words("""
         receipt, quittung, quittungsnummer, reçu, recibo, ricevuta, bonnummer, kvitto*, kvittering*, donation, paragon,
@@ -104,13 +105,13 @@ SELLER = Words("""
     cedente prestatore fornitore, venditore, leverancier, verkoper, fornecedor, sprzedawca, säljare, leverandør
 """)
 BUYER = Words("""
-    to, received from, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, billing address,
-    shipping address, delivery address, invoice address, customer, client, buyer, attn, rechnungsempfänger,
-    rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde, käufer,
-    käufer leistungsempfänger, warenempfänger, facturé à, facturer à, adresse de facturation, adresse de livraison,
-    destinataire, acheteur, cliente, facturar a, datos del cliente, destinatario, spett le, spettabile, cessionario,
-    cessionario committente, cessionario committente cliente, customer issuer, factuuradres, afleveradres, aan, klant,
-    t a v, nabywca, odbiorca, kund, köpare
+    to, received from, buyer bill to, consignee ship to, bill to, billed to, invoice to, invoiced to, sold to, ship to,
+    deliver to, billing address, shipping address, delivery address, invoice address, customer, client, buyer, attn,
+    rechnungsempfänger, rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, rechnung an, an, kunde,
+    käufer, käufer leistungsempfänger, warenempfänger, facturé à, facturer à, adresse de facturation,
+    adresse de livraison, destinataire, acheteur, cliente, facturar a, datos del cliente, destinatario, spett le,
+    spettabile, cessionario, cessionario committente, cessionario committente cliente, customer issuer, factuuradres,
+    afleveradres, aan, klant, t a v, nabywca, odbiorca, kund, köpare
 """)
 MERCHANT = Words("""
     merchant, merchant name, payee, paid to, payment to, payment sent to, händler, zahlungsempfänger, zahlung an,
@@ -121,6 +122,7 @@ REGISTER = Words("""
 """)
 BANK = Words("*bank*, banque, banco, banca, sparkasse, iban, bic, swift")
 MAKER = Words("powered by, generated by, created with, created by, sent using, erstellt mit, propulsé par")
+ATTENTION = Words("attn, attention, fao, t a v, z hd, zu händen, à l attention")
 SLIP = Words("payment advice, remittance advice, payment slip, remittance slip")
 DEPARTMENTS = Words("""
     no reply, noreply, do not reply, donotreply, billing, invoice*, invoicing, receipt*, order*, account*, payment*,
