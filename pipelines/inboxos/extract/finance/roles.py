@@ -19,7 +19,7 @@ _NEAREST = 5
 _HIGHEST_RATE = 28  # Per cent of tax.
 _RATE_ROW = re.compile(r"\d[\d.,]{0,5} ?%\t")
 _IN_OPEN_ASIDE = re.compile(r"\w ?\([^()]+$")
-_TAX_THEN_QUALIFIER = re.compile(r"\(([\w.]+) (\w+)\.?\)|\b(IVA|TVA) (\w+)\W*$")  # Total (tax included)
+_TAX_THEN_QUALIFIER = re.compile(r"\(([\w.]+) (\w+)\.?\)|\b(IVA|TVA) (\w+)\W*$")
 _ASIDE = re.compile(r"\(([^()]*)\)")
 
 
@@ -179,10 +179,7 @@ def _is_called_gross(amount: Candidate, after: list[str]) -> bool:
 @lru_cache(maxsize=2_000)
 def role_of(label: str) -> Role:
     """The role of a label such as "Total", "Total VAT", "Total before VAT" or "Total (includes VAT)"."""
-    if postfix := _TAX_THEN_QUALIFIER.search(label):
-        head, tax, qualifier = label[: postfix.start()], postfix[1] or postfix[3], postfix[2] or postfix[4]
-        if words.TAX.within(fold(tax)) and _QUALIFIER.within(fold(qualifier)) and role_of(head) in _SUMS:
-            return role_of(f"{head} {qualifier} {tax}")
+    label = _with_qualifier_first(label)
     folded = fold(label)
     if words.WITH_TAX.within(folded) or words.WITHOUT_TAX.within(folded):
         return Role.GRAND if words.WITH_TAX.within(folded) else Role.NET
@@ -208,6 +205,15 @@ def role_of(label: str) -> Role:
     if head is Role.UNKNOWN and not split.start():
         return Role.NET if words.EXCLUDING.within(word) else tail
     return head
+
+
+def _with_qualifier_first(label: str) -> str:
+    """Turns "Total (tax included)" into "Total included tax"."""
+    if not (match := _TAX_THEN_QUALIFIER.search(label)):
+        return label
+    head, tax, qualifier = label[: match.start()], match[1] or match[3], match[2] or match[4]
+    is_turned = words.TAX.within(fold(tax)) and _QUALIFIER.within(fold(qualifier)) and _plain_role(fold(head)) in _SUMS
+    return f"{head} {qualifier} {tax}" if is_turned else label
 
 
 def _plain_role(folded: str) -> Role:
