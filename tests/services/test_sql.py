@@ -6,6 +6,7 @@ import traceback
 from contextlib import closing
 
 import pytest
+from sqlalchemy.dialects.sqlite.base import SQLiteDialect
 
 from inboxos.deliver.sql import SqlTables
 from inboxos.errors import ServiceError, UsageError
@@ -178,3 +179,16 @@ def test_endless_date_in_postgres_can_be_read(postgres):
     opened(postgres).create([row(1)])
     postgres.execute("""UPDATE finance SET "Date" = 'infinity'""")
     assert [each.cells["Date"] for each in opened(postgres).rows()] == ["infinity"]
+
+
+def test_a_table_that_another_run_makes_while_it_is_looked_at_is_no_fault(tmp_path, monkeypatch):
+    url, has_table = f"sqlite:///{tmp_path}/tables.sqlite", SQLiteDialect.has_table
+    (tmp_path / "tables.sqlite").touch()
+
+    def after_the_other_run(*arguments, **options):
+        monkeypatch.setattr(SQLiteDialect, "has_table", has_table)
+        SqlTables(url).open([FINANCE])
+        return has_table(*arguments, **options)
+
+    monkeypatch.setattr(SQLiteDialect, "has_table", after_the_other_run)
+    assert SqlTables(url).open([FINANCE])["finance"].count() == 0

@@ -54,6 +54,8 @@ def shape_of(connection: sa.Connection, module: Module) -> Shape | None:
         found = {each["name"].lower(): each for each in inspector.get_columns(module.name)}
     except NoSuchTableError:
         return None
+    if not found:
+        return None  # Another run made the table between SQLAlchemy's look at its columns and its look for it.
     if "id" not in found or not isinstance(found["id"]["type"], sa.Integer):
         raise UsageError(
             f"The database's table {module.name} has no whole-number Id column. "
