@@ -186,7 +186,7 @@ def test_two_readpst_runs_agree(name, shared, tmp_path):
     runs = []
     for folder in (tmp_path / "one", tmp_path / "two"):
         folder.mkdir()
-        command = [from_debian("readpst", "pst-utils"), "-q", "-e", "-o", folder, shared / "mail/outlook" / name]
+        command = [from_debian("readpst", "pst-utils"), "-qe", "-j0", "-o", folder, shared / "mail/outlook" / name]
         subprocess.run(command, check=True)
         runs.append(sorted(key(path.read_bytes()) for path in folder.rglob("*") if path.is_file()))
     assert runs[0] and runs[0] == runs[1]

@@ -13,7 +13,7 @@ from inboxos.sources.files import UnreadableError, printable
 from inboxos.sources.options import ImportOptions
 from inboxos.sources.scratch import scratch_folder
 
-# One .eml per mail, in UTF-8, from one process so that the order repeats.
+# One .eml per mail, in UTF-8, from one process: with several, the order varies and a mail is sometimes lost.
 _FLAGS = ("-e", "-8", "-te", "-j", "0", "-q")
 _RTF_BODY = re.compile(
     rb'(\n--[^\n]+\n)Content-Type: application/rtf\n(?:[^\n]+\n){0,4}[^\n]*"rtf-body\.rtf"\n\n[A-Za-z0-9+/=\n]*(?=\n--)'
