@@ -271,8 +271,9 @@ def _read_env_file(named: Path | None) -> dict[str, str]:
             raise UsageError(f"Line {line} of {path} is not NAME=value. Mend it, or put # before it.")
         if binding.key and binding.value is not None:
             values[binding.key.upper()], places[binding.key.upper()] = binding.value, f"Line {line} of {path}"
+    given = {*_filled(values), *_filled(os.environ)}
     for name, place in places.items():
-        _refuse_misspelling(name, place, {*_filled(values), *_filled(os.environ)})
+        _refuse_misspelling(name, place, given)
     return values
 
 
@@ -282,11 +283,15 @@ def _refuse_misspelling(name: str, place: str, given: set[str]) -> None:
     Other programs' names may share the file. One that begins like a service's is theirs only if the service is set up.
     """
     prefix = name.partition("_")[0] + "_"
-    known = [re.sub("^IMAP_", prefix, each) if re.match(r"IMAP\d+_", name) else each for each in setting_names()]
+    known = setting_names()
+    if re.match(r"IMAP\d+_", name):
+        known = [re.sub("^IMAP_", prefix, each) for each in known]
+    if name in known:
+        return
     kin = [each for each in known if each.startswith(prefix) and _SERVICE.match(prefix)]
     if name in given and kin and given.isdisjoint(kin):
         close = difflib.get_close_matches(name, kin, n=1, cutoff=0)
     else:
         close = difflib.get_close_matches(name, known, n=1, cutoff=0.9)
-    if close and close[0] != name:
+    if close:
         raise UsageError(f"{place} sets {name}, which is no setting. Did you mean {close[0]}?")

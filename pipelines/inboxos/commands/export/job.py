@@ -35,7 +35,7 @@ def export(
     row's documents.
     """
     path = Path(output).expanduser() if isinstance(output, str | os.PathLike) else None
-    if with_documents and (path is None or module == MAIL or path.suffix.lower() in (".xlsx", ".csv", ".jsonl")):
+    if with_documents and (path is None or module == MAIL or path.suffix[1:].lower() in TABLE_FORMATS):
         raise UsageError(
             "--with-documents needs a module and a folder, as in `export finance --with-documents -o DIR`."
         )

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from inboxos.extract.finance.kinds import PRICED, kind_in
+from inboxos.extract.finance.kinds import ends_in_a_price, kind_in
 from inboxos.extract.finance.words import facts as words
 from inboxos.extract.values.candidate import Candidate
 from inboxos.extract.values.labels import fold
@@ -50,21 +50,22 @@ def role_of_day(day: Candidate, total: Candidate | None) -> str:
     if "/" in label and any(_role_of(name) == "issued" for name in label.split("/")[-2:]):
         return "issued"  # Invoice date / Delivery date
     role = _role_of(label) or _role_of(day.heading)
-    if role == "dated" and PRICED.search(line[-30:]) and day.passage.part != "body":
+    is_in_a_file = day.passage.part != "body"
+    if role == "dated" and is_in_a_file and ends_in_a_price(line):
         return "other"  # Of an earlier paper that this one lists.
-    if role == "date" and day.label not in line and PRICED.search(line[-30:]):
+    if role == "date" and day.label not in line and ends_in_a_price(line):
         return "listed"  # The first of a column, which may be the day of one item.
-    is_placed = (
-        _TOWN.fullmatch(day.label) and day.label in line and not day.after and not _ENDS_IN_A_FIGURE.search(line)
-    )
-    if not role and day.passage.part != "body" and is_placed:
-        return "date"
-    if not role and day.passage.part != "body" and not day.after.strip(")") and _follows_number(day):
-        return "issued" if kind_in(day.label) == "refund" else "dated"
-    if not role and day.passage.part != "body" and (loose := set(map(_role_of, loose_labels(day))) - {""}):
-        return "issued" if loose == {"issued"} else ""
+    if role:
+        return role
+    if is_in_a_file:
+        if _TOWN.fullmatch(day.label) and day.label in line and not day.after and not _ENDS_IN_A_FIGURE.search(line):
+            return "date"
+        if not day.after.strip(")") and _follows_number(day):
+            return "issued" if kind_in(day.label) == "refund" else "dated"
+        if loose := set(map(_role_of, loose_labels(day))) - {""}:
+            return "issued" if loose == {"issued"} else ""
     is_with_total = total is not None and (total.passage, total.line) == (day.passage, day.line)
-    return "paid" if not role and is_with_total and words.ON.gap(fold(day.label)) == 0 else role
+    return "paid" if is_with_total and words.ON.gap(fold(day.label)) == 0 else ""
 
 
 def _follows_number(day: Candidate) -> bool:

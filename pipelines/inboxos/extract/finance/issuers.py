@@ -63,7 +63,7 @@ def named_after(paper: Paper, labels: Words) -> Iterator[Candidate]:
     for number, cells in enumerate(lines):
         for index, cell in enumerate(cells):
             label, _, rest = cell.partition(":")
-            if fold(label) == "to" and 0 < slip < number:
+            if 0 < slip < number and fold(label) == "to":
                 continue  # A slip is addressed to the issuer.
             if len(label) < 40 and labels.pattern.fullmatch(fold(label)):
                 beside = cells[index + 1 : index + 2] if len(cells) == 2 and ":" in cell else []

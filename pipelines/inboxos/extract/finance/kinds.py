@@ -23,7 +23,7 @@ _KINDS = {
 }
 ANY_KIND = Words(phrase for kind, names in _KINDS.items() if kind != "quote" for phrase in names.phrases)
 _HEAD_LINES = 60
-PRICED = re.compile(r"\t.{0,6}\d[\d., ]*[.,]\d\d(?![.\d])(?<!\d\d\.\d\d\.\d\d).{0,4}$")  # A table's row is no heading.
+_PRICED = re.compile(r"\t.{0,6}\d[\d., ]*[.,]\d\d(?![.\d])(?<!\d\d\.\d\d\.\d\d).{0,4}$")
 _OPENING = 600  # Characters.
 # Bill is a name and a law too, so it needs a word that makes it a debt.
 _NOT_A_DEBT = re.compile(r"\bbill\b(?! (?:is|for|no|number|date|period|summary|amount|due|from|payment)\b)")
@@ -36,6 +36,10 @@ class Title:
     words: str = ""
     place: str = ""
     is_own: bool = False  # The paper says so, not just the mail around it.
+
+
+def ends_in_a_price(line: str) -> bool:
+    return bool(_PRICED.search(line[-30:]))
 
 
 def kind_in(text: str) -> str:
@@ -84,7 +88,7 @@ def _heading(paper: Paper) -> Title:
     """The first short cell that names a kind. A bare name beats one with a number, and that a label."""
     found: list[tuple[bool, bool, Title]] = []
     lines = [line for line in lines_of(paper.passage.text)[: 4 * _HEAD_LINES] if line.strip()][:_HEAD_LINES]
-    lines = [line for line in lines if not PRICED.search(line[-30:])]
+    lines = [line for line in lines if not ends_in_a_price(line)]  # A table's row is no heading.
     for cell in (cell for line in lines for cell in cells_of(line[:400]) if len(cell) < 70):
         text = cell.replace(" ", "") if re.fullmatch(r"(?:\w ){4,}\w", cell) else cell
         folded = fold(text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from inboxos.extract.finance.draft import Finding
-from inboxos.extract.finance.kinds import PRICED, kind_in
+from inboxos.extract.finance.kinds import ends_in_a_price, kind_in
 from inboxos.extract.finance.papers import Paper
 from inboxos.extract.finance.words.amounts import GRAND, TAX, TOTAL
 from inboxos.extract.finance.words.facts import CODE, DATED, FILED_UNDER, FILLER, NUMBER, REFERENCES, SORT_OF, STANDING
@@ -49,7 +49,8 @@ def numbers_in(passage: Passage) -> list[Number]:
         if sort and not _is_something_else(candidate, sort):
             found.append((sort, candidate))
     if passage.part != "body" and not any(sort == "invoice" for sort, _ in found):
-        found += _under_loose_label([each for each in references[:60] if (each.line, each.value) not in _places(found)])
+        taken = {(each.line, each.value) for _, each in found}
+        found += _under_loose_label([each for each in references[:60] if (each.line, each.value) not in taken])
     return found or _booking_codes(passage)
 
 
@@ -67,16 +68,12 @@ def _sort_by_labels(number: Candidate) -> str:
 def _is_something_else(number: Candidate, sort: str) -> bool:
     """Such as a product's reference, the start of an amount, or a house number below the title."""
     line = lines_of(number.passage.text)[number.line]
-    if sort == "other" and PRICED.search(line[-30:]):
+    if sort == "other" and ends_in_a_price(line):
         return True
     is_house = number.value.isdigit() and number.after and number.label not in line and not _is_numbered(number.label)
     is_type = number.after.startswith(")") and number.label.endswith("(") and len(number.value) == 3  # Invoice (380)
     is_ordinal = len(number.value) < 3 and number.after.startswith(":")  # Order #2: 10417
     return bool(is_house) or is_type or is_ordinal or (number.label.endswith(":") and _SUM.within(fold(number.label)))
-
-
-def _places(numbers: list[Number]) -> set[tuple[int, str]]:
-    return {(each.line, each.value) for _, each in numbers}
 
 
 def _under_loose_label(references: list[Candidate]) -> list[Number]:
@@ -94,9 +91,9 @@ def unnamed_numbers(paper: Paper) -> list[Number]:
     for each in find_references(paper.passage)[:200]:
         key, words = fold(each.value).replace(" ", ""), " ".join(_words(each.label)[-3:])
         digits = sum(map(str.isdigit, key))
-        if ((digits > 3 and len(key) > 4) or (digits > 1 and _is_bare(each))) and not STANDING.within(words):
-            is_bare = _is_bare(each) or FILED_UNDER.gap(words) == 0
-            found += [(key not in name, each)] if key in name or is_bare else []
+        is_pointed_to = digits > 3 and len(key) > 4 and (key in name or FILED_UNDER.gap(words) == 0)
+        if (is_pointed_to or (digits > 1 and _is_bare(each))) and not STANDING.within(words):
+            found.append((key not in name, each))
     return [("other", each) for _, each in sorted(found, key=lambda pair: pair[0])]
 
 

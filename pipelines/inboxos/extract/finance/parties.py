@@ -113,8 +113,9 @@ def _announced_issuer(paper: Paper, owners: frozenset[str]) -> Candidate | None:
     match = _ISSUED_BY.search(paper.subject)
     if not match or is_owner(match["name"], paper, owners):
         return None
+    key = name_key(match["name"])
     cells = (cell for line in lines_of(paper.passage.text)[:60] for cell in cells_of(line[:400]))
-    return next((paper.quote(cell) for cell in cells if name_key(cell) == name_key(match["name"])), None)
+    return next((paper.quote(cell) for cell in cells if name_key(cell) == key), None)
 
 
 def _is_own_paper(paper: Paper, sender: str, issuers: list[Candidate]) -> bool:

@@ -102,10 +102,12 @@ def ends_in_a_day(text: str) -> bool:
 
 def _has_month(match: re.Match[str]) -> bool:
     name = match["month1"] or match["month2"]
-    following = _NEXT_WORD.match(match.string, match.end())
-    if fold(match["month2"] or "") == "mar" and following and fold(following[1]) in _months():
-        return False  # Tuesday, in French, Spanish and Italian: mar. 18 avr.
-    return not name or fold(name) in _months()
+    if not name:
+        return True
+    month = fold(name)
+    if match["month2"] and month == "mar" and (following := _NEXT_WORD.match(match.string, match.end())):
+        return fold(following[1]) not in _months()  # Else it is Tuesday, in French, Spanish and Italian: mar. 18 avr.
+    return month in _months()
 
 
 def _shown_order(match: re.Match[str]) -> tuple[str, bool] | None:
